@@ -63,6 +63,8 @@ pub enum Purpose {
     Pipe,
     /// Carries one message, and then a connection.
     Flow,
+    /// Carries one message, and its answer.
+    Query,
 }
 
 impl Purpose {
@@ -71,6 +73,7 @@ impl Purpose {
             Self::Call => "http://m/call",
             Self::Pipe => "http://m/pipe",
             Self::Flow => "http://m/flow",
+            Self::Query => "http://m/query",
         }
     }
 
@@ -79,6 +82,7 @@ impl Purpose {
             "/call" => Some(Self::Call),
             "/pipe" => Some(Self::Pipe),
             "/flow" => Some(Self::Flow),
+            "/query" => Some(Self::Query),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mamparo_feedback::{Problem, Result, printable};
+use mamparo_feedback::{Problem, Result, lap, printable};
 use mamparo_home::{Home, read_json};
 use mamparo_image::{Image, ImageName, Images, Transport};
 use mamparo_node::{Mode, Node, Sandbox};
@@ -42,7 +42,9 @@ pub(crate) async fn start(
     if local.is_none() && !name.is_default() && !name.names_registry() {
         return Err(images.unknown(name));
     }
+    lap("read the options");
     let node = open_node(home, options.engine, options.verbose).await?;
+    lap("choose the engine");
     let image = match local {
         Some(image) => image,
         None if name.is_default() => mamparo_image::ensure_default_image(&images, &Screen)?,

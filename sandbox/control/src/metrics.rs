@@ -18,7 +18,9 @@ pub(crate) struct Metrics {
     requests: Family<Labels, Counter>,
     request_seconds: Family<Labels, Histogram, fn() -> Histogram>,
     start_seconds: Histogram,
+    started: Family<Labels, Counter>,
     ended: Family<Labels, Counter>,
+    spares: Gauge,
     live: [Family<Labels, Gauge>; 3],
 }
 
@@ -30,7 +32,9 @@ impl Metrics {
             requests: Family::default(),
             request_seconds: Family::new_with_constructor(seconds),
             start_seconds: seconds(),
+            started: Family::default(),
             ended: Family::default(),
+            spares: Gauge::default(),
             live: Default::default(),
         };
         let registry = &mut metrics.registry;
@@ -45,6 +49,12 @@ impl Metrics {
             "Time to start a session, without its source",
             metrics.start_seconds.clone(),
         );
+        registry.register(
+            "sessions_started",
+            "Sessions that have started",
+            metrics.started.clone(),
+        );
+        registry.register("spares", "Sandboxes in the warm pool", metrics.spares.clone());
         registry.register("sessions_ended", "Sessions that have ended", metrics.ended.clone());
         let [sessions, vcpus, memory] = metrics.live.clone();
         registry.register("sessions", "Live sessions", sessions);
@@ -60,7 +70,9 @@ impl Metrics {
         self.requests.get_or_create(&vec![("route", route), ("status", status.to_string())]).inc();
     }
 
-    pub(crate) fn count_start(&self, took: Duration) {
+    pub(crate) fn count_start(&self, took: Duration, is_from_pool: bool) {
+        let source = if is_from_pool { "pool" } else { "template" };
+        self.started.get_or_create(&vec![("from", source.into())]).inc();
         self.start_seconds.observe(took.as_secs_f64());
     }
 
@@ -69,7 +81,8 @@ impl Metrics {
     }
 
     /// The caller keeps two of these from running at once.
-    pub(crate) fn render(&self, live: &[Session]) -> Result<String> {
+    pub(crate) fn render(&self, live: &[Session], spares: u32) -> Result<String> {
+        self.spares.set(spares.into());
         self.live.iter().for_each(Family::clear);
         for Session { project, shown, .. } in live {
             let amounts = [1, i64::from(shown.vcpus), i64::from(shown.memory) << 20];

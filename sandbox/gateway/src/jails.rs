@@ -9,7 +9,7 @@ use libc::*;
 use mamparo_channel::{receive, send};
 use mamparo_feedback::{Doing, Problem, Result};
 use mamparo_jail::{Argument, Child, Jail, Program, Quota, Syscalls};
-use mamparo_policy::Policy;
+use mamparo_policy::{Policy, Range};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use rustix::process::{Resource, getrlimit};
 use tokio::io::BufReader;
@@ -17,7 +17,7 @@ use tokio::net::UnixStream;
 use tokio::net::unix::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::sync::watch;
 
-use crate::orders::{DiallerSetup, GatewaySetup, NewReach, Order, Report, Terms, stream};
+use crate::orders::{DiallerOrder, DiallerSetup, GatewaySetup, Order, Report, Terms, stream};
 use crate::{DIALLER, GATEWAY, Record, Settings};
 
 /// Questions and streams that are not open flows: lookups, and flows on their way to a refusal.
@@ -89,12 +89,21 @@ impl Gateway {
     /// Once this returns, no flow that the new policy forbids carries another byte.
     pub async fn replace(&mut self, policy: Policy) -> Result<()> {
         let replace = async {
-            send(&mut self.dialler, &NewReach(policy.gateway_reach())).await?;
-            receive::<Report>(&mut self.dialler).await?;
+            self.order_dialler(DiallerOrder::Replace(policy.gateway_reach())).await?;
             send(&mut self.orders, &Order::Replace(terms(policy, &self.authorities))).await?;
             self.replaced.changed().await.map_err(io::Error::other)
         };
         replace.await.doing("give the gateway a new policy")
+    }
+
+    /// For a sandbox whose tenant was not known when its gateway started.
+    pub async fn open(&mut self, ranges: Vec<Range>) -> Result<()> {
+        self.order_dialler(DiallerOrder::Open(ranges)).await.doing("open private ranges")
+    }
+
+    async fn order_dialler(&mut self, order: DiallerOrder) -> io::Result<()> {
+        send(&mut self.dialler, &order).await?;
+        receive::<Report>(&mut self.dialler).await.map(drop)
     }
 
     /// The gateway then reports its last flows, which ends its [`Records`].

@@ -6,7 +6,7 @@ use std::io;
 use std::os::fd::OwnedFd;
 
 use mamparo_jail::helper::Passed;
-use mamparo_policy::{Policy, Reach, Site};
+use mamparo_policy::{Policy, Range, Reach, Site};
 use mamparo_wire::Message;
 use serde::{Deserialize, Serialize};
 use tokio::net::UnixStream;
@@ -46,7 +46,7 @@ pub(crate) enum Report {
     Record(Box<Record>),
 }
 
-/// The first message to the dialler. Each later one is a [`NewReach`].
+/// The first message to the dialler. Each later one is a [`DiallerOrder`].
 #[derive(Serialize, Deserialize)]
 pub(crate) struct DiallerSetup {
     pub(crate) site: Site,
@@ -57,7 +57,11 @@ pub(crate) struct DiallerSetup {
 
 /// Answered with [`Report::Replaced`].
 #[derive(Serialize, Deserialize)]
-pub(crate) struct NewReach(pub(crate) Reach);
+pub(crate) enum DiallerOrder {
+    Replace(Reach),
+    /// Adds to the ranges that the site opens.
+    Open(Vec<Range>),
+}
 
 impl Message for GatewaySetup {
     const MAX_BYTES: usize = MAX_ORDER_BYTES;
@@ -68,7 +72,7 @@ impl Message for Order {
 impl Message for DiallerSetup {
     const MAX_BYTES: usize = MAX_ORDER_BYTES;
 }
-impl Message for NewReach {
+impl Message for DiallerOrder {
     const MAX_BYTES: usize = MAX_ORDER_BYTES;
 }
 impl Message for Report {}

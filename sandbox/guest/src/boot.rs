@@ -7,7 +7,7 @@ use std::io;
 use rustix::mount::{self, MountFlags};
 use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 
-use crate::Context;
+use crate::{Context, balloon};
 
 pub(crate) const INERT: MountFlags =
     MountFlags::NOSUID.union(MountFlags::NODEV).union(MountFlags::NOEXEC);
@@ -16,8 +16,9 @@ const SYSCTLS: &[(&str, &str)] = &[
     ("kernel/modules_disabled", "1"),
     ("kernel/kexec_load_disabled", "1"),
     ("kernel/kptr_restrict", "2"),
-    // Would wake an idle guest twice a second, and dirty pages that clones share.
+    // These would wake an idle guest every second, and dirty pages that clones share.
     ("vm/compaction_proactiveness", "0"),
+    ("vm/stat_interval", "60"),
     // A user namespace would hand the container back the capabilities that it gave up.
     ("user/max_user_namespaces", "0"),
     // Compiling the seccomp filter for each command costs more than interpreting it.
@@ -25,6 +26,7 @@ const SYSCTLS: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn prepare_system() -> io::Result<()> {
+    keep_buffers();
     leave_rootfs()?;
     mount_new("proc", "/proc", INERT, c"")?;
     mount_new("sysfs", "/sys", INERT, c"")?;
@@ -32,6 +34,7 @@ pub(crate) fn prepare_system() -> io::Result<()> {
     // Without `favordynmods`, each command waits out an RCU grace period to join its cgroup.
     mount_new("cgroup2", "/sys/fs/cgroup", INERT, c"favordynmods")?;
     load_modules()?;
+    leave_scheduling_to_the_host()?;
     for (name, value) in SYSCTLS {
         set_sysctl(name, value)?;
     }
@@ -52,6 +55,15 @@ pub(crate) fn set_sysctl(name: &str, value: &str) -> io::Result<()> {
     fs::write(format!("/proc/sys/{name}"), value).context(name)
 }
 
+/// Left alone, the allocator returns each large buffer to the kernel, and the next one costs a
+/// fault for every page.
+fn keep_buffers() {
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 1 << 20), (libc::M_TRIM_THRESHOLD, 4 << 20)] {
+        // SAFETY: it only changes a threshold, and the agent has one thread.
+        unsafe { libc::mallopt(setting, bytes) };
+    }
+}
+
 /// `pivot_root` refuses to move the initial root, so the agent lives on a bind mount of it.
 fn leave_rootfs() -> io::Result<()> {
     fs::create_dir("/mnt")?;
@@ -61,11 +73,23 @@ fn leave_rootfs() -> io::Result<()> {
     Ok(process::chroot(".")?)
 }
 
+/// The host orders and limits the disks' requests, so doing it here too is only more work.
+fn leave_scheduling_to_the_host() -> io::Result<()> {
+    fs::read_dir("/sys/block")?.try_for_each(|disk| {
+        let queue = disk?.path().join("queue");
+        fs::write(queue.join("scheduler"), "none").context("a disk's scheduler")?;
+        fs::write(queue.join("wbt_lat_usec"), "0").context("a disk's throttle")
+    })
+}
+
 fn load_modules() -> io::Result<()> {
     let entries = fs::read_dir(mamparo_wire::MODULE_DIRECTORY)?;
     let mut modules = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     modules.sort();
     for module in modules {
+        if module.to_string_lossy().ends_with(balloon::MODULE) {
+            balloon::hold_back()?;
+        }
         rustix::system::finit_module(File::open(&module)?, c"", 0).context(module.display())?;
         fs::remove_file(module)?;
     }

@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 /// virtio-serial hands over one page a read, but `readv` goes on while each piece is filled.
 const PAGE: usize = 4096;
 
-pub(crate) struct Descriptor(AsyncFd<OwnedFd>);
+pub struct Descriptor(AsyncFd<OwnedFd>);
 
 pub(crate) fn register(fd: OwnedFd) -> io::Result<AsyncFd<OwnedFd>> {
     // SAFETY: an `OwnedFd` keeps one descriptor open for as long as it lives.

@@ -8,6 +8,7 @@
 
 #![allow(unsafe_code)]
 
+mod balloon;
 mod boot;
 mod container;
 mod descriptor;
@@ -16,18 +17,36 @@ mod network;
 mod port;
 mod process;
 mod session;
+mod stand_in;
 mod task;
 
+use std::io::Write;
 use std::process::ExitCode;
 use std::{fmt, io};
 
+use mamparo_wire::Message;
+use mamparo_wire::setup::Reply;
+#[doc(hidden)]
+pub use {
+    port::Port,
+    stand_in::{StandIn, stand_in},
+};
+
 pub fn main() -> ExitCode {
+    as_init(async {
+        let [commands, egress] = port::sources().context("listening for the host")?;
+        network::start(egress).await.context("preparing the network")?;
+        session::run(commands).await
+    })
+}
+
+fn as_init(work: impl Future<Output = io::Result<()>>) -> ExitCode {
     // PID 1 of a container is not the guest's: only the kernel starts a program as `/init`.
     if std::process::id() != 1 || std::env::args_os().next().is_none_or(|name| name != "/init") {
         eprintln!("mamparo-agent runs inside a sandbox's microVM. You want `mamparo run`.");
         return ExitCode::FAILURE;
     }
-    if let Err(error) = run() {
+    if let Err(error) = run(work) {
         eprintln!("agent: {error}");
     }
     // An exit would bury that line under the kernel's panic.
@@ -36,14 +55,9 @@ pub fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run() -> io::Result<()> {
+fn run(work: impl Future<Output = io::Result<()>>) -> io::Result<()> {
     boot::prepare_system()?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async {
-        let [commands, egress] = port::sources().context("listening for the host")?;
-        network::start(egress).await.context("preparing the network")?;
-        session::run(commands).await
-    })
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
 }
 
 /// Says what was being attempted when a system call failed.
@@ -58,6 +72,14 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
             io::Error::new(error.kind(), format!("{action}: {error}"))
         })
     }
+}
+
+fn reply(outcome: io::Result<()>) -> Reply {
+    outcome.map_or_else(|error| Reply::Failed(error.to_string()), |()| Reply::Done)
+}
+
+fn write_message(to: &mut impl Write, message: &impl Message) -> io::Result<()> {
+    to.write_all(&mamparo_wire::encode(message).map_err(io::Error::other)?)
 }
 
 /// Turns the C convention for failure into a `Result`.

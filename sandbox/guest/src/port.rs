@@ -17,7 +17,7 @@ use tokio::io::{BufReader, Interest};
 
 use crate::descriptor::{Descriptor, register};
 
-pub(crate) type Port = BufReader<Descriptor>;
+pub type Port = BufReader<Descriptor>;
 
 /// Where one channel comes from.
 pub(crate) enum Source {

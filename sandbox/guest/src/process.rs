@@ -48,6 +48,13 @@ pub(crate) fn unshare(namespaces: UnshareFlags) -> io::Result<()> {
 }
 
 impl Child {
+    /// It has neither ended nor been stopped.
+    pub(crate) fn is_untouched(&self) -> bool {
+        let changes = WaitIdOptions::EXITED | WaitIdOptions::STOPPED;
+        let options = changes | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        matches!(waitid(WaitId::PidFd(self.as_fd()), options), Ok(None))
+    }
+
     /// Safe to cancel.
     pub(crate) async fn wait(&self) -> io::Result<Status> {
         self.handle.readable().await?.retain_ready();

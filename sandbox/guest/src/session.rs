@@ -7,111 +7,119 @@ use std::time::Duration;
 
 use mamparo_channel::{Acceptor, Kind, Purpose, Stream, receive, send};
 use mamparo_wire::PROTOCOL_VERSION;
-use mamparo_wire::setup::{Reply, Step};
+use mamparo_wire::setup::{Furnishing, Reply, Step};
 use mamparo_wire::task::Launch;
 use tokio::sync::Mutex;
 
 use crate::container::Container;
 use crate::port::{Port, Source};
-use crate::task::{self, Setting, Worker};
-use crate::{fresh, network};
+use crate::task::{Standby, Workshop};
+use crate::{Context, balloon, fresh, network};
 
 /// Four to a task, and one to each visitor of a published port.
 const MAX_STREAMS: u32 = 4096 + mamparo_wire::flow::MAX_FLOWS;
 
-struct Prepared {
-    container: Container,
-    standby: Option<Worker>,
+/// Pipes that no call has named yet, by their ids.
+type Unclaimed = Mutex<HashMap<u32, Stream>>;
+
+pub(crate) async fn run(source: Source) -> io::Result<()> {
+    let (port, workshop) = await_set_up(source).await?;
+    tokio::spawn(balloon::start_when_needed());
+    serve(port, Arc::new(workshop)).await
 }
 
-pub(crate) async fn run(mut source: Source) -> io::Result<()> {
-    let (mut port, mut prepared) = (source.next().await?, None);
-    let Prepared { container, standby } = loop {
+pub(crate) async fn await_set_up(mut source: Source) -> io::Result<(Port, Workshop)> {
+    let container = Container::prepare().context("preparing the container")?;
+    let mut workshop = Workshop { container, standby: Standby::default() };
+    let mut port = source.next().await?;
+    loop {
         tokio::select! {
             newer = source.next() => port = newer?,
-            ready = set_up(&mut port, &mut prepared) => match ready {
-                Ok(ready) => break ready,
+            ready = set_up(&mut port, &mut workshop) => match ready {
+                Ok(()) => return Ok((port, workshop)),
                 Err(_) if matches!(source, Source::Vsock(_)) => port = source.next().await?,
                 Err(error) => return Err(error),
             },
         }
-    };
-    serve(port, Arc::new(container), standby).await
+    }
 }
 
-async fn set_up(port: &mut Port, prepared: &mut Option<Prepared>) -> io::Result<Prepared> {
+async fn set_up(port: &mut Port, workshop: &mut Workshop) -> io::Result<()> {
     loop {
         // A template is taken while the agent waits here.
         let step = receive(port).await?;
         let is_last = matches!(step, Step::Serve { .. });
-        match take_step(step, prepared).await {
-            Ok(reply) => send(port, &reply).await?,
-            Err(error) => {
-                send(port, &Reply::Failed(error.to_string())).await?;
-                continue;
-            }
-        }
-        if let Some(prepared) = prepared.take_if(|_| is_last) {
-            return Ok(prepared);
+        let reply = match step {
+            Step::Greet => Reply::Greeting { protocol: PROTOCOL_VERSION },
+            step => crate::reply(take_step(step, workshop).await),
+        };
+        send(port, &reply).await?;
+        if is_last && reply == Reply::Done {
+            return Ok(());
         }
     }
 }
 
-async fn take_step(step: Step, prepared: &mut Option<Prepared>) -> io::Result<Reply> {
-    match (step, prepared.as_mut()) {
-        (Step::Greet, _) => return Ok(Reply::Greeting { protocol: PROTOCOL_VERSION }),
+async fn take_step(step: Step, workshop: &mut Workshop) -> io::Result<()> {
+    match (step, workshop.container.is_assembled()) {
         (Step::Refresh { seed, since_epoch }, _) => {
             fresh::set_clock(since_epoch)?;
-            fresh::reseed(seed)?;
+            fresh::reseed(seed)
         }
-        (Step::Assemble { workdir, drives }, None) => {
-            *prepared =
-                Some(Prepared { container: Container::assemble(workdir, &drives)?, standby: None })
-        }
-        (Step::Warm { commands }, Some(Prepared { container, standby })) => {
-            task::warm(container, commands).await?;
-            standby.insert(Worker::hire(container, Setting::Pipes)?).settle().await?;
+        (Step::Assemble { workdir, drives }, false) => workshop.container.assemble(workdir, drives),
+        (Step::Warm { commands }, _) => {
+            workshop.warm(commands).await?;
             // The kernel's own tidying up is better done once than in every clone.
             tokio::time::sleep(Duration::from_millis(100)).await;
+            Ok(())
         }
-        (Step::Serve { hostname, machine_id, since_epoch }, Some(Prepared { container, .. })) => {
+        (Step::Serve { hostname, machine_id, since_epoch }, true) => {
             fresh::set_clock(since_epoch)?;
-            container.set_identity(&hostname, &machine_id)?;
+            workshop.container.set_identity(&hostname, &machine_id)
         }
-        _ => return Err(io::Error::other("the set-up steps came out of order")),
+        _ => Err(io::Error::other("the set-up steps came out of order")),
     }
-    Ok(Reply::Done)
 }
 
-async fn serve(
-    port: Port,
-    container: Arc<Container>,
-    mut standby: Option<Worker>,
-) -> io::Result<()> {
-    let unclaimed: Arc<Mutex<HashMap<u32, Stream>>> = Arc::default();
+async fn serve(port: Port, workshop: Arc<Workshop>) -> io::Result<()> {
+    let unclaimed = Arc::<Unclaimed>::default();
     let mut acceptor = Acceptor::new(port, Kind::Command, MAX_STREAMS).await?;
-    while let Some((purpose, mut stream)) = acceptor.accept().await? {
-        if purpose == Purpose::Pipe {
-            unclaimed.lock().await.insert(stream.id, stream);
-            continue;
+    while let Some((purpose, stream)) = acceptor.accept().await? {
+        match purpose {
+            Purpose::Pipe => drop(unclaimed.lock().await.insert(stream.id, stream)),
+            Purpose::Flow => drop(tokio::spawn(network::admit_visitor(stream))),
+            Purpose::Query => drop(tokio::spawn(furnish(workshop.clone(), stream))),
+            Purpose::Call => {
+                drop(tokio::spawn(launch(workshop.clone(), unclaimed.clone(), stream)))
+            }
         }
-        if purpose == Purpose::Flow {
-            tokio::spawn(network::admit_visitor(stream));
-            continue;
-        }
-        let (container, unclaimed, standby) =
-            (container.clone(), unclaimed.clone(), standby.take());
-        tokio::spawn(async move {
-            let Launch { task, pipes } = receive(&mut stream.receiver).await?;
-            let pipes = {
-                let mut unclaimed = unclaimed.lock().await;
-                pipes.map(|id| unclaimed.remove(&id))
-            };
-            let [Some(stdin), Some(stdout), Some(stderr)] = pipes else {
-                return Err(io::Error::other("a task names a pipe that is not open"));
-            };
-            task::supervise(&container, standby, task, stream, [stdin, stdout, stderr]).await
-        });
     }
+    Ok(())
+}
+
+async fn launch(
+    workshop: Arc<Workshop>,
+    unclaimed: Arc<Unclaimed>,
+    mut call: Stream,
+) -> io::Result<()> {
+    let Launch { task, pipes } = receive(&mut call.receiver).await?;
+    let pipes = {
+        let mut unclaimed = unclaimed.lock().await;
+        pipes.map(|id| unclaimed.remove(&id))
+    };
+    let [Some(stdin), Some(stdout), Some(stderr)] = pipes else {
+        return Err(io::Error::other("a task names a pipe that is not open"));
+    };
+    workshop.supervise(task, call, [stdin, stdout, stderr]).await
+}
+
+async fn furnish(workshop: Arc<Workshop>, mut query: Stream) -> io::Result<()> {
+    let furnishing: Furnishing = receive(&mut query.receiver).await?;
+    let outcome = async {
+        furnishing.since_epoch.map(fresh::set_clock).transpose()?;
+        workshop.furnish(furnishing).await
+    };
+    send(&mut query.sender, &crate::reply(outcome.await)).await?;
+    query.sender.finish();
     Ok(())
 }

@@ -16,7 +16,7 @@ pub use area::{Area, Lock, read_json};
 use mamparo_feedback::{Doing, Problem, Result};
 pub use passing::PassingFile;
 pub use sparse::{copy_sparse, write_sparse};
-pub use staging::Staging;
+pub use staging::{Staging, sync_tree};
 pub use stamp::Stamp;
 
 #[derive(Clone, Debug)]

@@ -73,7 +73,8 @@ impl Staging {
     }
 }
 
-fn sync_tree(directory: &Path) -> io::Result<()> {
+/// Writes a directory and all that is in it to the disk.
+pub fn sync_tree(directory: &Path) -> io::Result<()> {
     for entry in fs::read_dir(directory)? {
         let entry = entry?;
         match entry.file_type()? {

@@ -20,6 +20,8 @@ const MODULES: &[&str] = &[
     "dummy",
     "vmw_vsock_virtio_transport",
     "virtio_rng",
+    // Last, as the agent stops binding drivers here.
+    "virtio_balloon",
 ];
 
 pub fn write_initramfs(file: File, kernel: &Kernel, agent: &Program) -> Result<()> {

@@ -29,7 +29,7 @@ const BASE: &[c_long] = &[
 pub struct Syscalls {
     /// For each call, the alternatives of which one must hold. None means any arguments.
     allowed: BTreeMap<c_long, Vec<Vec<Argument>>>,
-    read_write_opens_stdin: bool,
+    feigned: BTreeMap<c_long, Vec<Vec<Argument>>>,
 }
 
 /// A condition on one argument of a call, by its position.
@@ -57,7 +57,7 @@ impl Argument {
 impl Syscalls {
     /// No threads, no processes, no sockets and no `ioctl`.
     pub fn base() -> Self {
-        Self { allowed: BTreeMap::new(), read_write_opens_stdin: false }.allow(BASE)
+        Self { allowed: BTreeMap::new(), feigned: BTreeMap::new() }.allow(BASE)
     }
 
     #[must_use]
@@ -104,23 +104,21 @@ impl Syscalls {
             .allow_if(SYS_sendmsg, &[Argument::lacks(2, MSG_FASTOPEN)])
     }
 
-    /// Makes `open(path, O_RDWR)`, with no other flag, return descriptor 0 whatever the path.
+    /// Where all these conditions hold, an allowed `call` does nothing and returns 0.
     ///
-    /// This is for a program that insists on opening for writing a file that it only maps
-    /// privately: it gets the read-only descriptor that we chose. The filter reports "error 0",
-    /// and the program sees that as the call's result.
+    /// This is for a program that insists on a right which it does not need. The filter reports
+    /// "error 0", and the program sees that as the call's result.
     #[must_use]
-    pub fn answer_read_write_open_with_stdin(mut self) -> Self {
-        self.read_write_opens_stdin = true;
+    pub fn feign_success(mut self, call: c_long, conditions: &[Argument]) -> Self {
+        self.feigned.entry(call).or_default().push(conditions.into());
         self
     }
 
     /// In the order of installation: the allow-list comes last, as it forbids further filters.
     pub(crate) fn compile(&self) -> Result<Vec<BpfProgram>, BackendError> {
         let mut programs = Vec::new();
-        if self.read_write_opens_stdin {
-            let calls = BTreeMap::from([(SYS_openat, vec![vec![Argument::is(2, O_RDWR)]])]);
-            programs.push(program(&calls, SeccompAction::Errno(0), SeccompAction::Allow)?);
+        if !self.feigned.is_empty() {
+            programs.push(program(&self.feigned, SeccompAction::Errno(0), SeccompAction::Allow)?);
         }
         let refuse = SeccompAction::Errno(ENOSYS as u32);
         programs.push(program(&self.allowed, SeccompAction::Allow, refuse)?);

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use async_trait::async_trait;
 pub use installation::{Installation, Parts};
 use mamparo_feedback::{Doing, Problem, Result};
-pub use qemu::{Acceleration, Qemu, QemuInstallation};
+pub use qemu::{Acceleration, Qemu, QemuInstallation, is_aslr_off};
 use serde::Serialize;
 use tokio::net::UnixStream;
 pub use trial::Trial;

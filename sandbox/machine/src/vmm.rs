@@ -13,7 +13,7 @@ use crate::console::Console;
 
 /// A crash reboots the guest at once, which ends its VMM.
 pub(crate) const KERNEL_ARGUMENTS: &str = "console=ttyS0 quiet loglevel=3 panic=-1 \
-    cryptomgr.notests i8042.nokbd i8042.noaux transparent_hugepage=madvise audit=0 psi=0 \
+    cryptomgr.notests i8042.nokbd i8042.noaux transparent_hugepage=madvise audit=0 psi=0 nowatchdog \
     lsm=landlock,yama";
 /// The state of the CPUs and devices, firmware included, is under a megabyte.
 pub(crate) const MAX_STATE_BYTES: u64 = 64 << 20;

@@ -12,6 +12,8 @@ const FEATURES: &str = "none,has_journal,extent,huge_file,large_file,filetype,ex
     dir_nlink,extra_isize,flex_bg,sparse_super,sparse_super2,metadata_csum";
 /// Leaves nearly all of the disk as holes, so that a copy costs next to nothing.
 const SPARSE: &str = "lazy_itable_init=1,lazy_journal_init=1,nodiscard,num_backup_sb=0";
+/// In MiB. A journal keeps its blocks once it has used them, and every snapshot would copy them.
+const JOURNAL: &str = "size=32";
 
 pub(crate) fn format(staging: &Staging, name: &str, bytes: u64) -> Result<File> {
     let install = "run `mamparo setup`, or `sudo apt-get install e2fsprogs`";
@@ -22,7 +24,7 @@ pub(crate) fn format(staging: &Staging, name: &str, bytes: u64) -> Result<File> 
     Tether::new(mke2fs)
         .env("MKE2FS_CONFIG", "/dev/null")
         .args(["-q", "-F", "-b", "4096", "-I", "256", "-i", "16384", "-m", "0", "-O", FEATURES])
-        .args(["-E", &format!("{SPARSE},root_owner={USER_ID}:{USER_ID}")])
+        .args(["-J", JOURNAL, "-E", &format!("{SPARSE},root_owner={USER_ID}:{USER_ID}")])
         .args([staging.path(name)])
         .run(|_| (), Problem::new("a writable disk could not be formatted", install))?;
     Ok(disk)

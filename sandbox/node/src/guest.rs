@@ -5,9 +5,10 @@ use std::time::{Duration, SystemTime};
 
 use mamparo_channel::{receive, send};
 use mamparo_feedback::{Doing, Problem, Result};
-use mamparo_machine::{Channels, Machine, Snapshot, Started};
+use mamparo_machine::{Machine, Snapshot, Started};
 use mamparo_wire::PROTOCOL_VERSION;
 use mamparo_wire::setup::{Reply, Step};
+use tokio::net::UnixStream;
 
 use crate::patience::Patience;
 
@@ -16,17 +17,18 @@ pub(crate) const VERDICT_DELAY: Duration = Duration::from_secs(2);
 
 pub(crate) struct Guest {
     pub(crate) machine: Box<dyn Machine>,
-    pub(crate) channels: Channels,
+    pub(crate) commands: UnixStream,
     pub(crate) patience: Patience,
 }
 
 impl Guest {
+    /// Also returns the egress channel.
     pub(crate) async fn start(
         starting: impl Future<Output = Result<Started>>,
         patience: Patience,
-    ) -> Result<Self> {
+    ) -> Result<(Self, UnixStream)> {
         let Started { machine, channels } = patience.wait_for(starting).await??;
-        Ok(Self { machine, channels, patience })
+        Ok((Self { machine, commands: channels.commands, patience }, channels.egress))
     }
 
     pub(crate) async fn greet(&mut self) -> Result<()> {
@@ -73,7 +75,7 @@ impl Guest {
     }
 
     async fn ask(&mut self, step: &Step) -> Result<Reply> {
-        let Self { machine, channels: Channels { commands, .. }, patience } = self;
+        let Self { machine, commands, patience } = self;
         let exchange = patience.wait_for(async {
             send(commands, step).await?;
             receive(commands).await

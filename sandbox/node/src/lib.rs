@@ -9,6 +9,7 @@
 mod agent;
 mod audit_line;
 mod blank_disk;
+mod chores;
 mod copy;
 mod disks;
 mod guest;

@@ -85,6 +85,10 @@ pub async fn choose_engine(
 }
 
 impl Mode {
+    pub fn lacks_aslr(&self) -> bool {
+        self.engine == EngineKind::QemuEmulated && mamparo_machine::is_aslr_off()
+    }
+
     pub fn why_not(&self, engine: EngineKind) -> Option<&Problem> {
         self.passed_over.iter().find(|(kind, _)| *kind == engine).map(|(_, why)| why)
     }
@@ -101,6 +105,9 @@ impl fmt::Display for Mode {
                 f,
                 "  Emulation is no security boundary, so the jail around QEMU is the wall."
             )?;
+        }
+        if self.lacks_aslr() {
+            writeln!(f, "  By MAMPARO_EMULATED_ASLR, the guest's programs have fixed addresses.")?;
         }
         write!(f, "  jail: {}", self.confinement)
     }

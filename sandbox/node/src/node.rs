@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mamparo_feedback::{Doing, Problem, Progress, Result};
+use mamparo_feedback::{Doing, Problem, Progress, Result, lap};
 use mamparo_home::{Home, Staging, Stamp, copy_sparse};
 use mamparo_image::{Digest, Image, Kernel, Origin, write_initramfs};
 use mamparo_jail::Program;
@@ -9,18 +9,20 @@ use mamparo_machine::{Engine, Hardware, Snapshot, System};
 use mamparo_wire::setup::Step;
 use mamparo_wire::task::Command;
 use serde_json::json;
+use tokio::net::UnixStream;
 
-use crate::disks::Disks;
+use crate::disks::{Disks, share};
 use crate::guest::Guest;
 use crate::patience::Patience;
 use crate::template::{self, Template, Templates};
 use crate::{
-    EngineChoice, Mode, NetworkPlan, Sandbox, Size, blank_disk, blocking, choose_engine, find_agent,
+    EngineChoice, Mode, Network, NetworkPlan, Sandbox, Size, blank_disk, blocking, choose_engine,
+    find_agent,
 };
 
 /// Run before the template is taken, so that sandboxes share these programs' pages.
 const WARM_UP: &[&[&str]] =
-    &[&["bash", "-c", "uname; cat /dev/null; ls"], &["sh", "-c", "python3 -c pass"]];
+    &[&["bash", "-c", "uname; cat /etc/passwd /etc/group; ls"], &["sh", "-c", "python3 -c pass"]];
 
 /// Starts sandboxes on this host.
 pub struct Node {
@@ -38,7 +40,10 @@ pub struct Node {
 #[derive(Clone, Copy)]
 struct Shape<'a> {
     size: Size,
-    mounted: Option<&'a Image>,
+    /// It is mounted, and its most common programs are in memory.
+    image: Option<&'a Image>,
+    /// A new writable disk is mounted too, and the container has its root.
+    is_assembled: bool,
     drives: usize,
 }
 
@@ -94,9 +99,9 @@ impl Node {
         size.check()?;
         // NO-HOST-PARSE: no state that a tenant could have shaped is ever loaded, so any image
         // but our own, and any disk that has been used, is mounted only after the restore.
-        let is_untouched = image.origin == Origin::Packages && !disks.is_used;
-        let mounted = Some(image).filter(|_| is_untouched && disks.drives.is_empty());
-        let shape = Shape { size, mounted, drives: disks.drives.len() };
+        let own_image = Some(image).filter(|image| image.origin == Origin::Packages);
+        let is_assembled = own_image.is_some() && !disks.is_used && disks.drives.is_empty();
+        let shape = Shape { size, image: own_image, is_assembled, drives: disks.drives.len() };
         let key = self.template_key(shape)?;
 
         let found = self.templates.open(key);
@@ -105,18 +110,20 @@ impl Node {
             Some(template) => self.restore(template, image, size, disks).await.ok(),
             None => None,
         };
-        let mut guest = match restored {
-            Some(guest) => guest,
+        let (mut guest, egress) = match restored {
+            Some(restored) => restored,
             None => {
                 let template = self.replace_template(key, tried, shape).await?;
                 self.restore(template, image, size, disks).await?
             }
         };
-        if mounted.is_none()
-            && let Err(problem) = guest.take(&assemble(image, disks)).await
-        {
-            guest.machine.stop().await;
-            return Ok(Err(problem));
+        let network = Network::start(egress, network, self.patience);
+        if !is_assembled {
+            if let Err(problem) = guest.take(&assemble(image, disks)).await {
+                guest.machine.stop().await;
+                return Ok(Err(problem));
+            }
+            lap("mount the disks");
         }
         Sandbox::serve(guest, image, size, network, self.home.cache.clone()).await.map(Ok)
     }
@@ -126,14 +133,17 @@ impl Node {
         size.check()?;
         let staging = self.home.cache.stage()?;
         let disks = Disks::new(blank_disk::format(&staging, template::DISK, size.disk_bytes())?);
-        let mut guest = self.boot_guest(disks.hardware(size, &image.disk)?, false).await?;
+        let (mut guest, egress) =
+            self.boot_guest(disks.hardware(size, &image.disk)?, false).await?;
+        let network = Network::start(egress, network, self.patience);
         guest.take(&assemble(image, &disks)).await?;
         Sandbox::serve(guest, image, size, network, self.home.cache.clone()).await
     }
 
-    fn template_key(&self, Shape { size, mounted, drives }: Shape<'_>) -> Result<Digest> {
+    fn template_key(&self, shape: Shape<'_>) -> Result<Digest> {
+        let Shape { size, image, is_assembled, drives } = shape;
         let image =
-            mounted.map(|image| image.disk.metadata().map(|disk| (image.id, Stamp::from(&disk))));
+            image.map(|image| image.disk.metadata().map(|disk| (image.id, Stamp::from(&disk))));
         let ingredients = json!({
             "engine": self.engine.fingerprint(),
             "kernel": Stamp::of(self.kernel.elf()),
@@ -142,6 +152,7 @@ impl Node {
             "program": Stamp::of("/proc/self/exe"),
             "size": size,
             "drives": drives,
+            "assembled": is_assembled,
             "image": image.transpose().doing("examine the image")?,
         });
         Ok(Digest::of(ingredients.to_string().as_bytes()))
@@ -153,18 +164,21 @@ impl Node {
         image: &Image,
         size: Size,
         disks: &Disks,
-    ) -> Result<Guest> {
+    ) -> Result<(Guest, UnixStream)> {
+        lap("find the template");
         if !disks.is_used {
             let fill = || {
                 disks.writable.set_len(0)?;
                 copy_sparse(&template.disk, &disks.writable)
             };
             fill().doing("make the sandbox's disk")?;
+            lap("make the disk");
         }
         let restoring = self.engine.restore(template.snapshot, disks.hardware(size, &image.disk)?);
-        let mut guest = Guest::start(restoring, self.patience).await?;
+        let (mut guest, egress) = Guest::start(restoring, self.patience).await?;
         guest.refresh().await?;
-        Ok(guest)
+        lap("wake the guest");
+        Ok((guest, egress))
     }
 
     /// Makes the template, unless another process has just put one in place of the one we `tried`.
@@ -190,6 +204,7 @@ impl Node {
                     .await?;
         }
         self.progress.end();
+        lap("make the template");
         template.ok_or_else(|| {
             Problem::new(
                 "a new template changed under our hands",
@@ -198,33 +213,33 @@ impl Node {
         })
     }
 
-    async fn make_template(&self, Shape { size, mounted, drives }: Shape<'_>) -> Result<Staging> {
-        let staging = self.home.cache.stage()?;
+    async fn make_template(&self, shape: Shape<'_>) -> Result<Staging> {
+        let Shape { size, image, is_assembled, drives } = shape;
+        let (staging, scratch) = (self.home.cache.stage()?, self.home.cache.stage()?);
         let disks = Disks::new(blank_disk::format(&staging, template::DISK, size.disk_bytes())?);
-        let guest = match mounted {
-            Some(image) => {
-                let mut guest = self.boot_guest(disks.hardware(size, &image.disk)?, true).await?;
-                guest.take(&assemble(image, &disks)).await?;
-                let commands = WARM_UP.iter().map(|argv| Command {
-                    argv: argv.iter().map(Into::into).collect(),
-                    env: image.settings.variables(),
-                    ..Command::default()
-                });
-                guest.take(&Step::Warm { commands: commands.collect() }).await?;
-                guest
-            }
-            None => {
-                self.boot_guest(Disks::placeholders(size, drives, &self.home.cache.stage()?)?, true)
-                    .await?
-            }
-        };
+        let mut hardware = Disks::placeholders(size, drives, &scratch)?;
+        if let Some(image) = image {
+            hardware.image = share(&image.disk)?;
+        }
+        if is_assembled {
+            hardware.writable = share(&disks.writable)?;
+        }
+        let (mut guest, _egress) = self.boot_guest(hardware, true).await?;
+        if let Some(image) = image.filter(|_| is_assembled) {
+            guest.take(&assemble(image, &disks)).await?;
+        }
+        guest.take(&Step::Warm { commands: image.map(warm_up).unwrap_or_default() }).await?;
         let (memory, state) =
             (staging.create_file(template::MEMORY)?, staging.create_file(template::STATE)?);
         guest.save(&Snapshot { memory, state }).await?;
         Ok(staging)
     }
 
-    async fn boot_guest(&self, hardware: Hardware, will_be_saved: bool) -> Result<Guest> {
+    async fn boot_guest(
+        &self,
+        hardware: Hardware,
+        will_be_saved: bool,
+    ) -> Result<(Guest, UnixStream)> {
         let staging = self.home.cache.stage()?;
         write_initramfs(
             staging.create_file("initramfs")?,
@@ -236,14 +251,24 @@ impl Node {
             initramfs: Some(staging.path("initramfs")),
             will_be_saved,
         };
-        let mut guest = Guest::start(self.engine.boot(&system, hardware), self.patience).await?;
+        let (mut guest, egress) =
+            Guest::start(self.engine.boot(&system, hardware), self.patience).await?;
         guest.greet().await?;
         guest.refresh().await?;
-        Ok(guest)
+        Ok((guest, egress))
     }
 }
 
 fn assemble(image: &Image, disks: &Disks) -> Step {
     let drives = disks.drives.iter().map(|(_, mount)| mount.clone()).collect();
     Step::Assemble { workdir: image.settings.workdir.clone(), drives }
+}
+
+fn warm_up(image: &Image) -> Vec<Command> {
+    let command = |argv: &&[&str]| Command {
+        argv: argv.iter().map(Into::into).collect(),
+        env: image.settings.variables(),
+        ..Command::default()
+    };
+    WARM_UP.iter().map(command).collect()
 }

@@ -4,18 +4,18 @@ use std::ffi::OsString;
 use std::io;
 use std::time::Duration;
 
-use mamparo_channel::{Driver, Kind, Opener, Pulse};
-use mamparo_feedback::{Doing, Problem, Result};
+use mamparo_channel::{Driver, Kind, Opener, Pulse, Purpose, Stream};
+use mamparo_feedback::{Doing, Problem, Result, lap};
 use mamparo_home::Area;
 use mamparo_image::Image;
-use mamparo_machine::{Channels, Machine};
+use mamparo_machine::Machine;
 use mamparo_wire::task::{Command, Refusal, Task};
 use tokio::sync::{Mutex, oneshot, watch};
 use tokio::task::JoinHandle;
 
 use crate::guest::{self, Guest, VERDICT_DELAY};
 use crate::patience::Patience;
-use crate::{Network, NetworkPlan, Process, Size};
+use crate::{Network, Process, Size};
 
 const PULSE_EVERY: Duration = Duration::from_secs(2);
 
@@ -50,11 +50,12 @@ impl Sandbox {
         mut guest: Guest,
         image: &Image,
         size: Size,
-        network: NetworkPlan,
+        (network, of_network): (Network, JoinHandle<()>),
         cache: Area,
     ) -> Result<Self> {
         guest.serve().await?;
-        let Guest { machine, channels: Channels { commands, egress }, patience } = guest;
+        lap("name the sandbox");
+        let Guest { machine, commands, patience } = guest;
         let (opener, pulse, driver) =
             mamparo_channel::connect(commands, Kind::Command).await.doing("reach the guest")?;
         let ((verdict, health), (stop, stopped)) = (watch::channel(None), oneshot::channel());
@@ -69,7 +70,7 @@ impl Sandbox {
         });
 
         let image_bytes = image.disk.metadata().doing("measure the image")?.len();
-        let (network, of_network) = Network::start(egress, opener.clone(), network, patience);
+        network.admit_visitors_by(opener.clone());
         Ok(Self {
             opener,
             health: Health(health),
@@ -96,6 +97,10 @@ impl Sandbox {
             Ok(outcome) => Ok(outcome),
             Err(error) => Err(self.explain(&error).await),
         }
+    }
+
+    pub(crate) async fn open_query(&self) -> io::Result<Stream> {
+        self.opener.open(Purpose::Query).await
     }
 
     /// Why one of this sandbox's streams broke.

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use mamparo_feedback::{Problem, Result};
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Size {
     pub cpus: u32,
     pub memory_mib: u32,

@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 
-use mamparo_feedback::Result;
+use mamparo_feedback::{Result, lap};
 use mamparo_wire::flow::CA_BUNDLE;
-use mamparo_wire::task::Task;
+use mamparo_wire::setup::Furnishing;
 
 use crate::Sandbox;
 
@@ -26,7 +26,10 @@ const BUNDLE_VARIABLES: [&str; 11] = [
 impl Sandbox {
     /// Later commands trust the sandbox's own authority, and `others`, which are in PEM.
     pub async fn trust_gateway(&mut self, others: &str) -> Result<()> {
-        self.install_certificates(self.network().certificate().await? + others).await?;
+        let own = self.network().certificate().await?;
+        lap("start the gateway");
+        self.install_certificates(own + others).await?;
+        lap("install its certificate");
         let variables = BUNDLE_VARIABLES
             .map(|name| (name, CA_BUNDLE))
             .into_iter()
@@ -42,7 +45,8 @@ impl Sandbox {
     }
 
     async fn install_certificates(&self, certificates: String) -> Result<()> {
-        let installed = self.perform(Task::Trust(certificates)).await;
+        let furnishing = Furnishing { certificates: Some(certificates), ..Furnishing::default() };
+        let installed = self.furnish(&furnishing).await;
         installed.map_err(|problem| problem.within("could not change the sandbox's trust store"))
     }
 }

@@ -43,6 +43,8 @@ calls! {
     Stop { session: Id, keeps_disk: bool } -> Remains;
     /// Those that have been started and not stopped.
     Sessions {} -> Vec<Report>;
+    /// How many sandboxes wait in the warm pool.
+    Spares {} -> u32;
     Measure { session: Id } -> Usage;
     ReplacePolicy { session: Id, policy: Box<Policy> } -> ();
 
@@ -88,7 +90,7 @@ pub struct Plan {
     pub policy: Policy,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Origin {
     /// By its name on the node.
     Image(String),
@@ -108,6 +110,7 @@ pub struct Attachment {
 pub struct Started {
     pub image_digest: String,
     pub workdir: String,
+    pub is_from_pool: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::Message;
 /// The most flows that any sandbox may have open in one direction.
 pub const MAX_FLOWS: u32 = 8192;
 
-/// Where [`Task::Trust`](crate::task::Task::Trust) leaves every certificate that is trusted.
+/// Where a [`Furnishing`](crate::setup::Furnishing) leaves every certificate that is trusted.
 pub const CA_BUNDLE: &str = "/etc/ssl/certs/ca-certificates.crt";
 
 #[derive(Debug, Serialize, Deserialize)]

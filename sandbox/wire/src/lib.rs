@@ -13,7 +13,7 @@ pub mod task;
 pub use frame::{FrameError, LENGTH_BYTES, Message, body_length, decode, encode};
 
 /// Raised whenever a message changes. Host and agent must agree exactly.
-pub const PROTOCOL_VERSION: u32 = 4;
+pub const PROTOCOL_VERSION: u32 = 5;
 
 /// The name of the virtio-serial port that carries the command channel.
 pub const COMMAND_PORT: &str = "mamparo.command";

@@ -1,10 +1,11 @@
 //! The steps that take a booted guest to one that accepts tasks.
 //!
 //! ```text
-//! template:  Greet, Refresh, [Assemble, Warm]      then the snapshot
+//! template:  Greet, Refresh, [Assemble], Warm      then the snapshot
 //! sandbox:   Refresh, [Assemble], Serve            after the restore
 //! ```
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -18,10 +19,11 @@ pub enum Step {
     Greet,
     /// FRESH-CLONE: reseeds the kernel's generator and sets the clock.
     Refresh { seed: [u8; 32], since_epoch: Duration },
-    /// Mounts the image, the writable disk and the drives, and prepares the container on them.
+    /// Mounts the writable disk, the drives and, unless it is mounted, the image; and makes them
+    /// the container's root.
     Assemble { workdir: Option<String>, drives: Vec<DriveMount> },
     /// Runs commands so that their files are in memory when the template is taken, and readies
-    /// a process for the first task.
+    /// a process for the first task. With no root yet, any commands run in the image alone.
     Warm { commands: Vec<Command> },
     /// Names the sandbox and hands the channel to the multiplexer. It sets the clock again, as
     /// the first step after a restore is slow to arrive, and its time was late by as much.
@@ -33,6 +35,17 @@ pub enum Step {
 pub struct DriveMount {
     pub path: String,
     pub is_read_only: bool,
+}
+
+/// What a running sandbox needs for its tenant. It is sent as a query, and gets a [`Reply`].
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Furnishing {
+    /// FRESH-CLONE: a sandbox's clock may have drifted while it waited in a pool.
+    pub since_epoch: Option<Duration>,
+    /// Programs are to trust these, in PEM, in place of those that were named before.
+    pub certificates: Option<String>,
+    /// It is made, and the default user gets each part of it that was missing.
+    pub directory: Option<OsString>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,3 +60,6 @@ pub enum Reply {
 
 impl Message for Step {}
 impl Message for Reply {}
+impl Message for Furnishing {
+    const MAX_BYTES: usize = crate::task::Launch::MAX_BYTES;
+}

@@ -28,18 +28,28 @@ pub enum Task {
     EndAll,
     /// Ends every other task and writes the whole root filesystem to stdout, as a tar archive.
     ExportRoot,
-    /// Makes programs trust these certificates, in PEM, in place of those that it named before.
-    Trust(String),
-    /// Makes this directory, and gives the default user each part of it that was missing.
-    Provide(OsString),
     /// Done with the default user's rights, and no more.
     AsUser(FileJob),
     /// Makes the drive in this slot consistent, writes a byte, and holds it so until stdin ends.
     Freeze {
         slot: u8,
     },
-    /// Ends every other task and writes every disk out, for good.
-    Settle,
+    /// Ends every other task and writes every disk out, for good. Then writes to stdout a
+    /// [`FreeSpace`] for each of these sizes.
+    Settle {
+        /// What the writable disk, and then each drive, takes on the host.
+        stored_bytes: Vec<u64>,
+    },
+}
+
+/// Parts of a disk that hold nothing.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FreeSpace(pub Vec<Extent>);
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Extent {
+    pub offset: u64,
+    pub length: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -148,6 +158,10 @@ pub struct FileFacts {
     pub modified: i64,
 }
 
+impl FreeSpace {
+    pub const MAX_EXTENTS: usize = 1 << 15;
+}
+
 impl Status {
     /// The code that a shell would report.
     pub fn shell_code(self) -> u8 {
@@ -161,6 +175,9 @@ impl Status {
 impl Message for Launch {
     /// Twice what Linux lets a process have in arguments and environment by default.
     const MAX_BYTES: usize = 4 << 20;
+}
+impl Message for FreeSpace {
+    const MAX_BYTES: usize = Self::MAX_EXTENTS * size_of::<Extent>();
 }
 impl Message for Control {}
 impl Message for Event {}

@@ -53,7 +53,7 @@ impl Networking {
         let stays_closed = policy.reach.allows_nothing() && options.policy.is_none();
         Ok((
             Self { source, needs_trust, stays_closed, authorities, journal },
-            NetworkPlan { settings, policy, notices },
+            NetworkPlan { settings, policy, notices, is_eager: needs_trust },
         ))
     }
 

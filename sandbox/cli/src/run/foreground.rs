@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mamparo_feedback::{Problem, Result, printable};
+use mamparo_feedback::{Problem, Result, lap, printable};
 use mamparo_node::{Controls, Process, Sandbox, Size};
 use mamparo_wire::task::{Command, Control, Exit, Refusal, Resource, Status};
 
@@ -66,9 +66,11 @@ impl Foreground {
             Ok(process) => process,
             Err(refusal) => return explain_refusal(refusal, &command),
         };
+        lap("launch the command");
         let raw_mode = command.terminal.and_then(|_| terminal::RawMode::enter());
         let attended = self.attend(sandbox, process, command.terminal.is_some()).await;
         drop(raw_mode);
+        lap("run the command");
 
         let (outcome, exhausted) = attended?;
         if let (Outcome::TimedOut, Some(timeout)) = (outcome, self.timeout) {

@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 pub(crate) use foreground::{Foreground, Outcome};
-use mamparo_feedback::{Problem, Result};
+use mamparo_feedback::{Problem, Result, lap, timed};
 use mamparo_home::Home;
 use mamparo_image::ImageName;
 use mamparo_node::Sandbox;
@@ -52,6 +52,9 @@ pub(crate) struct Run {
     /// Copy a file, or a directory's contents, out after the command ends
     #[arg(long, value_name = "SRC:DST", value_parser = OsStringValueParser::new().try_map(CopyPair::outward))]
     copy_out: Vec<CopyPair>,
+    /// Afterwards, say on stderr how long each phase took
+    #[arg(long)]
+    timings: bool,
     /// The program and its arguments; no shell is involved
     #[arg(value_name = "CMD", required = true, trailing_var_arg = true)]
     argv: Vec<OsString>,
@@ -64,6 +67,14 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) async fn execute(self) -> Result<u8> {
+        let (code, timings) = timed(self.run_once()).await;
+        if self.timings {
+            say(format_args!("timings\n{timings}"));
+        }
+        code
+    }
+
+    async fn run_once(&self) -> Result<u8> {
         let mut listeners = Vec::new();
         for port in &self.publish {
             listeners.push(port.listen().await?);
@@ -76,6 +87,7 @@ impl Run {
             .for_each(|(listener, port)| sandbox.network().publish(listener, port));
         let code = self.run_in(&sandbox).await;
         sandbox.stop().await;
+        lap("stop the sandbox");
         networking.finish().await.and(code)
     }
 

@@ -65,7 +65,10 @@ impl Courier {
             Settings { site, authorities: vec![certificate.to_vec()], ..Settings::default() };
         let (notices, mut unwanted) = mpsc::channel(16);
         tokio::spawn(async move { while unwanted.recv().await.is_some() {} });
-        Ok((Self { listener, tls, secret }, NetworkPlan { settings, policy, notices }))
+        Ok((
+            Self { listener, tls, secret },
+            NetworkPlan { settings, policy, notices, is_eager: true },
+        ))
     }
 
     pub(super) async fn check(&self, sandbox: &Sandbox, family: &[Process]) -> Result<Verdict> {

@@ -10,8 +10,9 @@ use std::str::FromStr;
 use mamparo_control::{Certificate, Origins, ProjectSettings, Quota, SandboxLimits, Settings};
 use mamparo_feedback::{Problem, Result};
 use mamparo_gateway::Limits;
+use mamparo_image::ImageName;
 use mamparo_node::Size;
-use mamparo_node::service::{HostLimits, Terms};
+use mamparo_node::service::{HostLimits, Stock, Terms};
 use mamparo_policy::{Name, Range, Site};
 use mamparo_protocol::Project;
 use mamparo_wire::flow::MAX_FLOWS;
@@ -24,6 +25,7 @@ use crate::network::{PROXY_VARIABLE, authorities};
 use crate::text_file;
 
 const MAX_MIB: u64 = 4;
+const MAX_POOL_SIZE: u32 = 1024;
 const SEE_THE_MANUAL: &str = "correct it; docs/serve.md lists the settings";
 
 #[derive(Deserialize)]
@@ -39,6 +41,7 @@ pub(super) struct Config {
     sandbox: SandboxLimits,
     host: HostLimits,
     network: Network,
+    pool: Vec<PoolTable>,
     quota: Quota,
     images: BTreeMap<String, String>,
     projects: BTreeMap<Project, ProjectTable>,
@@ -71,6 +74,20 @@ struct ProjectTable {
     images: BTreeMap<String, String>,
 }
 
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct PoolTable {
+    image: Parsed<ImageName>,
+    vcpus: Option<u32>,
+    size: u32,
+}
+
+impl Default for PoolTable {
+    fn default() -> Self {
+        Self { image: Parsed(ImageName::default_image()), vcpus: None, size: 2 }
+    }
+}
+
 /// Read from text, so that a mistake in it is shown with its line.
 struct Parsed<T>(T);
 
@@ -94,6 +111,7 @@ impl Default for Config {
             sandbox: SandboxLimits::default(),
             host: HostLimits::default(),
             network: Network::default(),
+            pool: vec![PoolTable::default()],
             quota: Quota::default(),
             images: BTreeMap::new(),
             projects: BTreeMap::new(),
@@ -157,6 +175,10 @@ impl Config {
         let rates = quotas.map(|quota| {
             ("requests_per_minute", quota.requests_per_minute.unwrap_or(1), any.clone())
         });
+        let pools = self.pool.iter().flat_map(|pool| {
+            let vcpus = ("pool.vcpus", pool.vcpus.unwrap_or(1), 1..=sandbox.max_vcpus);
+            [vcpus, ("pool.size", pool.size, 0..=MAX_POOL_SIZE)]
+        });
         let ranges: [(&str, u32, RangeInclusive<u32>); _] = [
             ("sandbox.max_vcpus", sandbox.max_vcpus, Size::CPUS),
             ("sandbox.vcpus", sandbox.vcpus, 1..=sandbox.max_vcpus),
@@ -175,8 +197,11 @@ impl Config {
             ("network.max_flow_rate", network.max_flow_rate.unwrap_or(1), 1..=1_000_000),
             ("network.max_mib_per_second", network.max_mib_per_second.unwrap_or(1), any.clone()),
         ];
-        if let Some((name, value, range)) =
-            ranges.into_iter().chain(rates).find(|(_, value, range)| !range.contains(value))
+        if let Some((name, value, range)) = ranges
+            .into_iter()
+            .chain(rates)
+            .chain(pools)
+            .find(|(_, value, range)| !range.contains(value))
         {
             return Err(Problem::new(
                 format!("{name} is {value}"),
@@ -235,7 +260,7 @@ impl Config {
         }
     }
 
-    pub(super) fn terms(&self) -> Result<Terms> {
+    pub(super) fn terms(&self, logs_timings: bool) -> Result<Terms> {
         let (network, bytes) = (&self.network, |mib: u32| u64::from(mib) << 20);
         let mistake =
             |setting: &str, why| Problem::new(format!("network.{setting}: {why}"), SEE_THE_MANUAL);
@@ -275,7 +300,17 @@ impl Config {
             max_command_log_bytes: bytes(self.sandbox.command_log_mib),
             max_session_log_bytes: bytes(self.sandbox.session_log_mib),
             max_upload_bytes: bytes(self.sandbox.upload_mib),
+            pool: self.pool.iter().map(|table| self.stock(table)).collect(),
+            logs_timings,
         })
+    }
+
+    fn stock(&self, PoolTable { image, vcpus, size: count }: &PoolTable) -> Stock {
+        let SandboxLimits { memory_mib_per_vcpu, disk_gib, disk_mib_per_second, .. } = self.sandbox;
+        let cpus = vcpus.unwrap_or(self.sandbox.vcpus);
+        let size =
+            Size { cpus, memory_mib: cpus * memory_mib_per_vcpu, disk_gib, disk_mib_per_second };
+        Stock { image: image.0.clone(), size, count: *count as usize }
     }
 
     fn origins(&self, port: u16) -> Origins {

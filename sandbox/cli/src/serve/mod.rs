@@ -42,6 +42,9 @@ pub(crate) struct Serve {
     allow_emulation: bool,
     #[command(flatten)]
     engine: EngineOption,
+    /// Log how long each phase of every start took
+    #[arg(long)]
+    timings: bool,
     /// Check the configuration, and exit
     #[arg(long)]
     check: bool,
@@ -69,7 +72,7 @@ impl Serve {
         let mut config = Config::read(self.config.as_deref())?;
         config.listen = self.listen.unwrap_or(config.listen);
         config.check()?;
-        let (terms, certificate) = (config.terms()?, config.certificate()?);
+        let (terms, certificate) = (config.terms(self.timings)?, config.certificate()?);
         if self.check {
             return Ok(());
         }
@@ -93,6 +96,9 @@ impl Serve {
         }
         // SAY-THE-MODE
         tracing::info!(engine = node.mode().engine.description(), jail = %node.mode().confinement, "starting");
+        if node.mode().lacks_aslr() {
+            tracing::warn!("by MAMPARO_EMULATED_ASLR, guests' programs have fixed addresses");
+        }
         if !node.mode().confinement.uid_per_sandbox {
             tracing::warn!(
                 "without root, jails share one uid, so only one team at a time may run sandboxes"
@@ -106,7 +112,12 @@ impl Serve {
         tokio::spawn(async move { serving.serve(calls).await });
         let outcome = async {
             control.start(settings, certificate).await?;
-            supervise(&mut control, &config, address).await
+            tokio::select! {
+                outcome = supervise(&mut control, &config, address) => outcome?,
+                () = service.keep_pool() => {}
+            }
+            tracing::info!("stopping every session");
+            control.stop().await
         };
         let outcome = outcome.await;
         drop(control);
@@ -129,6 +140,7 @@ fn provide_images(images: &Images, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
+/// Returns when the server is asked to stop.
 async fn supervise(
     control: &mut ControlProcess,
     config: &Config,
@@ -155,8 +167,7 @@ async fn supervise(
             }
         }
     }
-    tracing::info!("stopping every session");
-    control.stop().await
+    Ok(())
 }
 
 async fn renew(control: &mut ControlProcess, config: &Config) -> Result<()> {

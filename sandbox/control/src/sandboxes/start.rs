@@ -94,7 +94,7 @@ impl Control {
         };
         let started =
             self.node.call(Start { session: session.id.clone(), plan: plan.into() }).await?;
-        self.metrics.count_start(began.elapsed());
+        self.metrics.count_start(began.elapsed(), started.is_from_pool);
         let (asked, shown) = (&sandbox.base.image, &mut sandbox.shown);
         shown.image = format!("{}@{}", without_digest(asked), started.image_digest);
         if asked.contains('@') && *asked != shown.image {

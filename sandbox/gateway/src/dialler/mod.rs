@@ -25,14 +25,14 @@ use tokio::net::TcpStream;
 use tokio::sync::{Semaphore, watch};
 
 use crate::Proxy;
-use crate::orders::{DiallerSetup, NewReach, Report, next_socket, stream};
+use crate::orders::{DiallerOrder, DiallerSetup, Report, next_socket, stream};
 use crate::record::Trouble;
 
 /// Behind a proxy, the host often cannot resolve outside names at all.
 const RESOLVE_BESIDE_PROXY: Duration = Duration::from_secs(1);
 
 struct Dialler {
-    site: Site,
+    site: watch::Sender<Site>,
     proxy: Option<Proxy>,
     resolver: Resolver,
     line: Line,
@@ -44,13 +44,18 @@ pub(crate) async fn run(mut passed: Passed) -> io::Result<()> {
     let mut node = stream(next_socket(&mut passed)?)?;
     let line = Line::new(next_socket(&mut passed)?)?;
     let DiallerSetup { site, proxy, reach, max_questions } = receive(&mut node).await?;
-    let dialler = Arc::new(Dialler { resolver: Resolver::new(site.clone()), site, proxy, line });
+    let resolver = Resolver::new(site.clone());
+    let dialler = Arc::new(Dialler { resolver, site: watch::Sender::new(site), proxy, line });
     let reach = watch::Sender::new(Arc::new(reach));
 
     let obey = async {
         loop {
-            let NewReach(new) = receive(&mut node).await?;
-            reach.send_replace(Arc::new(new));
+            match receive(&mut node).await? {
+                DiallerOrder::Replace(new) => drop(reach.send_replace(Arc::new(new))),
+                DiallerOrder::Open(ranges) => {
+                    dialler.site.send_modify(|it| it.opened.extend(ranges))
+                }
+            }
             send(&mut node, &Report::Replaced).await?;
         }
     };
@@ -94,8 +99,9 @@ impl Dialler {
     }
 
     async fn dial(&self, approval: &Approval<'_>) -> Dialled {
-        let is_pinned =
-            approval.name().is_some_and(|name| !self.site.addresses_of(name.get()).is_empty());
+        let is_pinned = approval
+            .name()
+            .is_some_and(|name| !self.site.borrow().addresses_of(name.get()).is_empty());
         match &self.proxy {
             Some(proxy) if !is_pinned => self.dial_through(proxy, approval).await,
             _ => direct(self.admit_any(approval, self.addresses_of(approval).await?)?).await,
@@ -107,7 +113,7 @@ impl Dialler {
         if !approval.is_by_name() {
             let admitted = self.admit_any(approval, self.addresses_of(approval).await?)?;
             let address = admitted[0].get().ip();
-            if self.site.opens(address) {
+            if self.site.borrow().opens(address) {
                 return direct(admitted).await;
             }
             let target = proxy::Target::Address(admitted[0]);
@@ -117,7 +123,7 @@ impl Dialler {
         let known = known.ok().and_then(Result::ok).unwrap_or_default();
         let admitted =
             known.iter().map(|address| self.admit(approval, *address)).collect::<Result<_, _>>()?;
-        if known.first().is_some_and(|address| self.site.opens(*address)) {
+        if known.first().is_some_and(|address| self.site.borrow().opens(*address)) {
             return direct(admitted).await;
         }
         Ok((proxy.tunnel(&self.resolver, proxy::Target::Name(approval)).await?, None))
@@ -147,7 +153,7 @@ impl Dialler {
     }
 
     fn admit(&self, approval: &Approval, address: IpAddr) -> Result<ApprovedAddress, Denial> {
-        approval.admit(address, is_own(address.to_canonical()), &self.site)
+        approval.admit(address, is_own(address.to_canonical()), &self.site.borrow())
     }
 }
 
@@ -191,7 +197,12 @@ mod tests {
             socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::NONBLOCK, None)
                 .unwrap();
         let (resolver, gateway) = (Resolver::new(site.clone()), Line::new(near).unwrap());
-        let dialler = Dialler { site, proxy: None, resolver, line: Line::new(far).unwrap() };
+        let dialler = Dialler {
+            site: watch::Sender::new(site),
+            proxy: None,
+            resolver,
+            line: Line::new(far).unwrap(),
+        };
         for (host, is_allowed) in
             [("unlisted.test", false), ("127.0.0.1", false), ("listed.test", true)]
         {

@@ -9,6 +9,7 @@ use mamparo_wire::USER_ID;
 use rustix::thread::{Gid, Uid, set_thread_gid, set_thread_groups, set_thread_uid};
 
 const USER_NAME: &str = "sandbox";
+const SUDOERS: &str = "/etc/sudoers.d/mamparo";
 const MAX_TABLE_BYTES: u64 = 4 << 20;
 
 #[derive(Debug, PartialEq)]
@@ -94,14 +95,14 @@ pub(super) fn provide_user(workdir: Option<&Path>) -> io::Result<()> {
     if let Some(workdir) = workdir {
         user.provide_directory(workdir)?;
     }
-    if Path::new("/etc/sudoers.d").is_dir() {
+    // Like Vercel's, this `sudo` keeps the caller's environment.
+    let rule = format!(
+        "Defaults:#{USER_ID} !env_reset, always_set_home\n#{USER_ID} ALL=(ALL:ALL) NOPASSWD: ALL\n"
+    );
+    if read_table(SUDOERS) != rule && Path::new("/etc/sudoers.d").is_dir() {
         let mut options = File::options();
-        options.write(true).create(true).truncate(true).mode(0o440);
-        // Like Vercel's, this `sudo` keeps the caller's environment.
-        let rule = format!(
-            "Defaults:#{USER_ID} !env_reset, always_set_home\n#{USER_ID} ALL=(ALL:ALL) NOPASSWD: ALL\n"
-        );
-        options.open("/etc/sudoers.d/mamparo")?.write_all(rule.as_bytes())?;
+        options.write(true).create(true).truncate(true).mode(0o440).custom_flags(libc::O_NONBLOCK);
+        options.open(SUDOERS)?.write_all(rule.as_bytes())?;
     }
     Ok(())
 }

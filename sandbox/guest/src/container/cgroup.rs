@@ -42,6 +42,12 @@ pub(super) fn join_root() -> io::Result<()> {
     set(CONTAINER, "cgroup.procs", "0")
 }
 
+/// The most that the container has had at once, its cached files included.
+pub(crate) fn peak_memory_bytes() -> u64 {
+    let text = fs::read_to_string(Path::new(CONTAINER).join("memory.peak")).unwrap_or_default();
+    text.trim().parse().unwrap_or(u64::MAX)
+}
+
 impl Cgroups {
     /// `init` joined the container's cgroup only to root a namespace there, and now moves out.
     pub(super) fn limit(init: Pid) -> io::Result<Self> {

@@ -4,15 +4,18 @@ use std::ffi::CStr;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use mamparo_wire::setup::DriveMount;
+use mamparo_wire::task::FreeSpace;
 use rustix::mount::{MountFlags, mount};
 
+use super::free_space;
 use crate::{Context, checked};
 
 pub(crate) const ROOT: &str = "/container";
-const IMAGE: &str = "/image";
+pub(crate) const IMAGE: &str = "/image";
 const WRITABLE: &str = "/writable";
 const DRIVES: &str = "/drives";
 /// A new disk is all holes: filling in its inode tables would only make it take up room,
@@ -21,11 +24,20 @@ const EXT4_OPTIONS: &CStr = c"noinit_itable,no_prefetch_block_bitmaps";
 const FIFREEZE: libc::Ioctl = 0xc004_5877;
 const FITHAW: libc::Ioctl = 0xc004_5878;
 
-pub(super) fn mount_root() -> io::Result<()> {
-    for directory in [ROOT, IMAGE, WRITABLE] {
-        fs::create_dir(directory)?;
+pub(super) fn make_mount_points() -> io::Result<()> {
+    [ROOT, IMAGE, WRITABLE].into_iter().try_for_each(fs::create_dir)
+}
+
+/// A template may have it mounted already.
+pub(crate) fn mount_image() -> io::Result<()> {
+    if fs::metadata(IMAGE)?.dev() != fs::metadata("/")?.dev() {
+        return Ok(());
     }
-    mount("/dev/vda", IMAGE, "erofs", MountFlags::RDONLY, None).context("mounting the image")?;
+    mount("/dev/vda", IMAGE, "erofs", MountFlags::RDONLY, None).context("mounting the image")
+}
+
+pub(super) fn mount_root() -> io::Result<()> {
+    mount_image()?;
     mount("/dev/vdb", WRITABLE, "ext4", MountFlags::NOATIME, EXT4_OPTIONS)
         .context("mounting the writable disk")?;
     fs::create_dir_all("/writable/upper")?;
@@ -62,11 +74,12 @@ pub(crate) fn while_frozen(slot: u8, wait: impl FnOnce() -> io::Result<()>) -> i
     request(&drive(slot), FITHAW).and(waited)
 }
 
-/// Tries every disk.
-pub(crate) fn freeze_all() -> io::Result<()> {
-    let drives = fs::read_dir(DRIVES).into_iter().flatten().flatten().map(|entry| entry.path());
-    let frozen = drives.chain([WRITABLE.into()]).map(|disk| request(&disk, FIFREEZE));
-    frozen.collect::<Vec<_>>().into_iter().collect()
+/// Freezes the writable disk and each drive, and tries them all even if one fails.
+pub(crate) fn settle(stored_bytes: &[u64]) -> io::Result<Vec<FreeSpace>> {
+    let disks = [WRITABLE.into()].into_iter().chain((0..).map(drive)).zip(stored_bytes);
+    let frozen = Vec::from_iter(disks.clone().map(|(disk, _)| request(&disk, FIFREEZE)));
+    frozen.into_iter().collect::<io::Result<()>>()?;
+    disks.map(|(disk, bytes)| free_space::find(&disk, *bytes)).collect()
 }
 
 fn request(mount_point: &Path, request: libc::Ioctl) -> io::Result<()> {

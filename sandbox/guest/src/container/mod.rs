@@ -7,16 +7,19 @@ mod accounts;
 mod cgroup;
 mod confine;
 mod disks;
+mod free_space;
 mod identity;
 mod init;
+mod system;
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 pub(crate) use accounts::Account;
-pub(crate) use cgroup::Cgroup;
-pub(crate) use disks::{ROOT, freeze_all, is_disk_full, while_frozen};
+pub(crate) use cgroup::{Cgroup, peak_memory_bytes};
+pub(crate) use disks::{IMAGE, ROOT, is_disk_full, mount_image, settle, while_frozen};
+use init::{Init, Layout};
 use mamparo_wire::setup::DriveMount;
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{PidfdFlags, getpid, pidfd_open};
@@ -26,36 +29,47 @@ use crate::Context;
 use crate::process::{self, Child};
 
 pub(crate) struct Container {
-    init: Child,
+    init: Init,
     agent: OwnedFd,
     confinement: confine::Confinement,
     pub(crate) cgroups: cgroup::Cgroups,
     identity: identity::Identity,
-    workdir: Option<PathBuf>,
+    /// `None` until it has its root.
+    layout: Option<Layout>,
 }
 
 impl Container {
-    pub(crate) fn assemble(workdir: Option<String>, drives: &[DriveMount]) -> io::Result<Self> {
-        let workdir = workdir.map(|workdir| Path::new("/").join(workdir));
+    /// Until it is assembled, it has the agent's own files, and must run nothing of a tenant's.
+    pub(crate) fn prepare() -> io::Result<Self> {
         let agent = pidfd_open(getpid(), PidfdFlags::empty())?;
-        disks::mount_root()?;
-        disks::mount_drives(drives)?;
         let identity = identity::Identity::create()?;
+        disks::make_mount_points()?;
         cgroup::create_root()?;
-        let init = init::start(workdir.as_deref(), drives);
+        let init = Init::start();
         setns(agent.as_fd(), Namespace::PROCESS_ID)?;
-        let init = init.context("preparing the container")?;
+        let init = init?;
         // The agent has no use for a name of its own, so it stays in this namespace.
-        setns(init.as_fd(), Namespace::HOST_NAME_AND_NIS_DOMAIN_NAME)?;
-        let cgroups = cgroup::Cgroups::limit(init.pid)?;
-        Ok(Self {
-            init,
-            agent,
-            confinement: confine::Confinement::new()?,
-            cgroups,
-            identity,
-            workdir,
-        })
+        setns(init.process.as_fd(), Namespace::HOST_NAME_AND_NIS_DOMAIN_NAME)?;
+        let cgroups = cgroup::Cgroups::limit(init.process.pid)?;
+        let confinement = confine::Confinement::new()?;
+        Ok(Self { init, agent, confinement, cgroups, identity, layout: None })
+    }
+
+    pub(crate) fn assemble(
+        &mut self,
+        workdir: Option<String>,
+        drives: Vec<DriveMount>,
+    ) -> io::Result<()> {
+        disks::mount_root()?;
+        disks::mount_drives(&drives)?;
+        let layout = Layout { workdir: workdir.map(|it| Path::new("/").join(it)), drives };
+        self.init.take_root(&layout).context("preparing the container")?;
+        self.layout = Some(layout);
+        Ok(())
+    }
+
+    pub(crate) fn is_assembled(&self) -> bool {
+        self.layout.is_some()
     }
 
     pub(crate) fn set_identity(&self, hostname: &str, machine_id: &str) -> io::Result<()> {
@@ -64,7 +78,7 @@ impl Container {
 
     /// Forks into the container's process tree. The child must call [`Self::enter`] first.
     pub(crate) fn fork(&self, body: impl FnOnce() -> i32) -> io::Result<Child> {
-        setns(self.init.as_fd(), Namespace::PROCESS_ID)?;
+        setns(self.init.process.as_fd(), Namespace::PROCESS_ID)?;
         let child = process::fork(body);
         setns(self.agent.as_fd(), Namespace::PROCESS_ID)?;
         child
@@ -78,21 +92,20 @@ impl Container {
             | Namespace::INTER_PROCESS_COMMUNICATION
             | Namespace::HOST_NAME_AND_NIS_DOMAIN_NAME
             | Namespace::CONTROL_GROUP;
-        setns(self.init.as_fd(), namespaces)?;
+        setns(self.init.process.as_fd(), namespaces)?;
         process::close_inherited(keep)?;
         self.confinement.apply()
     }
 
-    /// The image's working directory, or else the default user's home. Call it from inside.
-    pub(crate) fn workdir(&self, user: &Account) -> PathBuf {
-        let home = || Some(user.home.clone()).filter(|home| home.is_dir());
-        self.workdir.clone().or_else(home).unwrap_or_else(|| "/".into())
+    /// The image's working directory, if it names one.
+    pub(crate) fn workdir(&self) -> Option<PathBuf> {
+        self.layout.as_ref()?.workdir.clone()
     }
 
     /// Opens the master of a new terminal in the container's own `/dev/pts`.
     pub(crate) fn open_terminal(&self) -> io::Result<OwnedFd> {
         // Both directories are mount points, which nothing in the container can replace.
-        let ptmx = format!("/proc/{}/root/dev/pts/ptmx", self.init.pid);
+        let ptmx = format!("/proc/{}/root/dev/pts/ptmx", self.init.process.pid);
         Ok(rustix::fs::open(ptmx, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?)
     }
 }

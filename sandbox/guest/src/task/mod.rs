@@ -2,8 +2,10 @@
 
 mod files;
 mod limits;
+mod standby;
 mod stdio;
 mod trust;
+mod warm;
 mod work;
 mod worker;
 
@@ -12,79 +14,82 @@ use std::pin::pin;
 use std::time::Duration;
 
 use mamparo_channel::{Receiver, Stream, receive, send};
-use mamparo_wire::task::{Command, Control, Event, Exit, Task};
+use mamparo_wire::setup::Furnishing;
+use mamparo_wire::task::{Control, Event, Exit, Task};
 use rustix::process::Pid;
 
 use crate::checked;
 use crate::container::{Cgroup, Container};
 use crate::process::Child;
 use limits::Watch;
+pub(crate) use standby::Standby;
 use stdio::Terminal;
-pub(crate) use worker::{Setting, Worker};
+use worker::{Setting, Worker};
 
-/// `standby` is a worker that was hired before anything could change the container.
-pub(crate) async fn supervise(
-    container: &Container,
-    standby: Option<Worker>,
-    task: Task,
-    Stream { mut sender, mut receiver, .. }: Stream,
-    pipes: [Stream; 3],
-) -> io::Result<()> {
-    let mut worker = match find_worker(container, standby, &task).await {
-        Ok(worker) => worker,
-        Err(error) => return send(&mut sender, &Event::Refused(work::failed(error))).await,
-    };
-    let assigned = worker.assign(task).await;
-    let Worker { child, cgroup, plumbing, .. } = worker;
-    let last_event = match assigned {
-        Err(refusal) => child.wait().await.map(|_| Event::Refused(refusal))?,
-        Ok(()) => {
-            let (relays, terminal) = plumbing.relay(pipes);
-            // If the host has left, `obey` notices and ends the task.
-            let _ = send(&mut sender, &Event::Started).await;
-            let exit = attend(&child, &cgroup, &mut receiver, terminal).await?;
-            relays.finish();
-            Event::Ended(exit)
-        }
-    };
-    let _ = send(&mut sender, &last_event).await;
-    sender.finish();
-    loop {
-        // Waiting first keeps this work from delaying the report.
-        tokio::time::sleep(Duration::from_secs(2)).await;
-        match cgroup.remove() {
-            Err(error) if error.kind() == io::ErrorKind::ResourceBusy => {}
-            removed => return removed,
-        }
-    }
+/// Long enough for a task's last words to reach the host, as a fork holds up all else.
+const BEFORE_REFILL: Duration = Duration::from_millis(2);
+
+/// Where tasks are done.
+pub(crate) struct Workshop {
+    pub(crate) container: Container,
+    pub(crate) standby: Standby,
 }
 
-async fn find_worker(
-    container: &Container,
-    standby: Option<Worker>,
-    task: &Task,
-) -> io::Result<Worker> {
-    let setting = Setting::of(task);
-    match standby {
-        Some(worker) if worker.setting == setting => return Ok(worker),
-        Some(worker) => worker.dismiss().await?,
-        None => {}
+impl Workshop {
+    pub(crate) async fn supervise(
+        &self,
+        task: Task,
+        Stream { mut sender, mut receiver, .. }: Stream,
+        pipes: [Stream; 3],
+    ) -> io::Result<()> {
+        let mut worker = match self.find_worker(&task).await {
+            Ok(worker) => worker,
+            Err(error) => return send(&mut sender, &Event::Refused(work::failed(error))).await,
+        };
+        let assigned = worker.assign(task, &self.container).await;
+        let Worker { child, cgroup, plumbing, setting, .. } = worker;
+        let last_event = match assigned {
+            Err(refusal) => child.wait().await.map(|_| Event::Refused(refusal))?,
+            Ok(()) => {
+                let (relays, terminal) = plumbing.relay(pipes);
+                // If the host has left, `obey` notices and ends the task.
+                let _ = send(&mut sender, &Event::Started).await;
+                let exit = attend(&child, &cgroup, &mut receiver, terminal).await?;
+                relays.finish();
+                Event::Ended(exit)
+            }
+        };
+        let _ = send(&mut sender, &last_event).await;
+        sender.finish();
+        if setting == Setting::Pipes {
+            tokio::time::sleep(BEFORE_REFILL).await;
+            self.standby.refill(&self.container);
+        }
+        loop {
+            // Waiting first keeps this work from delaying the report.
+            tokio::time::sleep(Duration::from_secs(2)).await;
+            match cgroup.remove() {
+                Err(error) if error.kind() == io::ErrorKind::ResourceBusy => {}
+                removed => return removed,
+            }
+        }
     }
-    if matches!(task, Task::EndAll | Task::ExportRoot | Task::Settle) {
-        container.cgroups.kill_all()?;
-    }
-    Worker::hire(container, setting)
-}
 
-/// Runs commands for the sake of what they leave in the page cache. Any of them may be missing,
-/// and none may print more than a pipe holds.
-pub(crate) async fn warm(container: &Container, commands: Vec<Command>) -> io::Result<()> {
-    for command in commands {
-        let mut worker = Worker::hire(container, Setting::Pipes)?;
-        let _ = worker.assign(Task::Run(command)).await;
-        worker.dismiss().await?;
+    /// The standby does it, and goes on waiting for a task.
+    pub(crate) async fn furnish(&self, furnishing: Furnishing) -> io::Result<()> {
+        let mut worker = self.standby.take(&self.container, Setting::Pipes).await?;
+        let outcome = worker.furnish(furnishing).await;
+        self.standby.put_back(worker).await;
+        outcome
     }
-    Ok(())
+
+    async fn find_worker(&self, task: &Task) -> io::Result<Worker> {
+        if matches!(task, Task::EndAll | Task::ExportRoot | Task::Settle { .. }) {
+            self.standby.dismiss().await;
+            self.container.cgroups.kill_all()?;
+        }
+        self.standby.take(&self.container, Setting::of(task)).await
+    }
 }
 
 async fn attend(

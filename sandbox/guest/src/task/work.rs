@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use mamparo_transfer::{Parcel, Rules, Unpacker};
 use mamparo_wire::Message;
+use mamparo_wire::setup::{Furnishing, Reply};
 use mamparo_wire::task::{Command, Launch, Place, Refusal, Task};
 use rustix::stdio;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::files;
 use super::worker::Setting;
 use crate::container::{self, Account, Cgroup, Container};
-use crate::process;
+use crate::{process, write_message};
 
 const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 pub(super) const COPY_BUFFER: usize = 256 << 10;
@@ -26,13 +27,13 @@ pub(super) type Work<'a> = Box<dyn FnOnce() -> io::Result<()> + 'a>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Order {
-    Report,
-    Do(Task),
+    Furnish(Furnishing),
+    Do { task: Task, workdir: Option<PathBuf> },
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
-    Ready,
+    Furnished(Reply),
     Refused(Refusal),
 }
 
@@ -41,10 +42,9 @@ impl Message for Order {
 }
 impl Message for Report {}
 
-/// What the container's own files say, read before the task is known.
+/// What the container's own files say as the task begins.
 struct Surroundings {
     user: Account,
-    root: Account,
     workdir: PathBuf,
 }
 
@@ -65,9 +65,7 @@ pub(super) fn run(
             Setting::OutsideContainer => process::close_inherited(&*line)?,
             _ => container.enter(cgroup, &*line)?,
         }
-        let (user, root) = (Account::user(), Account::root());
-        let here = Surroundings { workdir: container.workdir(&user), user, root };
-        Ok((here, await_task(line)?))
+        await_task(line)
     };
     let (here, task) = match prepare(&mut line) {
         Ok(prepared) => prepared,
@@ -77,14 +75,12 @@ pub(super) fn run(
         Task::Run(command) => return refuse(&mut line, exec(&here, command)),
         Task::Unpack(place) => Box::new(|| unpack(&here, place)),
         Task::Pack(path) => Box::new(|| pack(&here, path)),
-        Task::Trust(certificates) => Box::new(|| super::trust::replace(certificates)),
-        Task::Provide(path) => Box::new(|| here.user.provide_path(path.as_ref())),
         Task::AsUser(job) => match files::begin(&here.user, job) {
             Ok(rest) => rest,
             Err(refusal) => return refuse(&mut line, refusal),
         },
         Task::Freeze { slot } => Box::new(|| container::while_frozen(*slot, signal_and_wait)),
-        Task::Settle => Box::new(container::freeze_all),
+        Task::Settle { stored_bytes } => Box::new(|| settle(stored_bytes)),
         Task::EndAll => Box::new(|| Ok(())),
         Task::ExportRoot => {
             Box::new(|| mamparo_transfer::pack_root(container::ROOT.as_ref(), raw_stdout()?))
@@ -100,21 +96,36 @@ pub(super) fn run(
     )
 }
 
-fn await_task(line: &mut UnixStream) -> io::Result<Task> {
+fn await_task(line: &mut UnixStream) -> io::Result<(Surroundings, Task)> {
     loop {
         match mamparo_transfer::read_message(line)? {
-            Order::Report => report(line, &Report::Ready)?,
-            Order::Do(task) => return Ok(task),
+            Order::Furnish(furnishing) => {
+                write_message(line, &Report::Furnished(crate::reply(furnish(furnishing))))?
+            }
+            Order::Do { task, workdir } => {
+                let user = Account::user();
+                let home = || Some(user.home.clone()).filter(|home| home.is_dir());
+                let workdir = workdir.or_else(home).unwrap_or_else(|| "/".into());
+                return Ok((Surroundings { user, workdir }, task));
+            }
         }
     }
 }
 
-fn report(line: &mut UnixStream, report: &Report) -> io::Result<()> {
-    line.write_all(&mamparo_wire::encode(report).map_err(io::Error::other)?)
+/// Tries both.
+fn furnish(Furnishing { certificates, directory, .. }: Furnishing) -> io::Result<()> {
+    let trusted = certificates.map_or(Ok(()), |it| super::trust::replace(&it));
+    directory.map_or(Ok(()), |it| Account::user().provide_path(it.as_ref())).and(trusted)
+}
+
+fn settle(stored_bytes: &[u64]) -> io::Result<()> {
+    let (spaces, mut stdout) = (container::settle(stored_bytes)?, raw_stdout()?);
+    spaces.iter().try_for_each(|space| write_message(&mut stdout, space))?;
+    stdout.flush()
 }
 
 fn refuse(line: &mut UnixStream, refusal: Refusal) -> i32 {
-    let _ = report(line, &Report::Refused(refusal));
+    let _ = write_message(line, &Report::Refused(refusal));
     libc::EXIT_FAILURE
 }
 
@@ -129,7 +140,8 @@ fn adopt([stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<()> {
 /// Returns only if the command could not be started.
 fn exec(here: &Surroundings, command: &Command) -> Refusal {
     let Some((program, arguments)) = command.argv.split_first() else { return Refusal::NotFound };
-    let account = if command.as_root { &here.root } else { &here.user };
+    let root = command.as_root.then(Account::root);
+    let account = root.as_ref().unwrap_or(&here.user);
     if command.terminal.is_some()
         && let Err(error) = rustix::process::ioctl_tiocsctty(stdio::stdin())
     {

@@ -1,11 +1,12 @@
 //! A process that has entered the container, and waits to be told its task.
 //!
-//! Getting that far is most of what a start costs, so a template holds one that is ready.
+//! Getting that far is most of what a start costs, so one is kept [standing by](super::Standby).
 
 use std::io;
 use std::os::unix::net::UnixStream;
 
 use mamparo_channel::{receive, send};
+use mamparo_wire::setup::{Furnishing, Reply};
 use mamparo_wire::task::{Command, Refusal, Task, TerminalSize};
 
 use super::stdio::Plumbing;
@@ -16,14 +17,14 @@ use crate::process::Child;
 
 /// What has to be known of a task before its process is made.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Setting {
+pub(super) enum Setting {
     Pipes,
     Terminal(TerminalSize),
     /// There are the disks themselves, and the overlay with no `/proc` or `/dev` on it.
     OutsideContainer,
 }
 
-pub(crate) struct Worker {
+pub(super) struct Worker {
     pub(super) setting: Setting,
     pub(super) child: Child,
     pub(super) cgroup: Cgroup,
@@ -35,7 +36,7 @@ impl Setting {
     pub(super) fn of(task: &Task) -> Self {
         match task {
             Task::Run(Command { terminal: Some(size), .. }) => Self::Terminal(*size),
-            Task::ExportRoot | Task::EndAll | Task::Freeze { .. } | Task::Settle => {
+            Task::ExportRoot | Task::EndAll | Task::Freeze { .. } | Task::Settle { .. } => {
                 Self::OutsideContainer
             }
             _ => Self::Pipes,
@@ -44,7 +45,7 @@ impl Setting {
 }
 
 impl Worker {
-    pub(crate) fn hire(container: &Container, setting: Setting) -> io::Result<Self> {
+    pub(super) fn hire(container: &Container, setting: Setting) -> io::Result<Self> {
         let (plumbing, streams) = match setting {
             Setting::Terminal(size) => Plumbing::terminal(container, size)?,
             _ => Plumbing::pipes()?,
@@ -55,24 +56,33 @@ impl Worker {
         Ok(Self { setting, child, cgroup, plumbing, line })
     }
 
-    /// Completes once the process has nothing left to do but wait.
-    pub(crate) async fn settle(&mut self) -> io::Result<()> {
-        send(&mut self.line, &work::Order::Report).await?;
-        receive::<work::Report>(&mut self.line).await.map(drop)
-    }
-
-    /// Returns once the task is running, or with the reason why it is not.
-    pub(super) async fn assign(&mut self, task: Task) -> Result<(), Refusal> {
-        // A process that failed early has left its reason on the line.
-        let _ = send(&mut self.line, &work::Order::Do(task)).await;
-        // A successful `exec` closes the line without a word.
-        match receive(&mut self.line).await {
-            Ok(work::Report::Refused(refusal)) => Err(refusal),
-            Ok(work::Report::Ready) | Err(_) => Ok(()),
+    /// Also completes only once the process has nothing left to do but wait.
+    pub(super) async fn furnish(&mut self, furnishing: Furnishing) -> io::Result<()> {
+        send(&mut self.line, &work::Order::Furnish(furnishing)).await?;
+        match receive(&mut self.line).await? {
+            work::Report::Furnished(Reply::Failed(why)) => Err(io::Error::other(why)),
+            work::Report::Furnished(_) => Ok(()),
+            work::Report::Refused(refusal) => Err(io::Error::other(format!("{refusal:?}"))),
         }
     }
 
-    pub(super) async fn dismiss(self) -> io::Result<()> {
+    /// Returns once the task is running, or with the reason why it is not.
+    pub(super) async fn assign(
+        &mut self,
+        task: Task,
+        container: &Container,
+    ) -> Result<(), Refusal> {
+        // A process that failed early has left its reason on the line.
+        let _ = send(&mut self.line, &work::Order::Do { task, workdir: container.workdir() }).await;
+        // A successful `exec` closes the line without a word.
+        match receive(&mut self.line).await {
+            Ok(work::Report::Refused(refusal)) => Err(refusal),
+            Ok(work::Report::Furnished(_)) | Err(_) => Ok(()),
+        }
+    }
+
+    /// One that has no task ends when its line closes.
+    pub(super) async fn finish(self) -> io::Result<()> {
         drop(self.line);
         self.child.wait().await?;
         self.cgroup.remove()

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use http::Method;
-use mamparo_feedback::{Doing, Problem, Result};
+use mamparo_feedback::{Doing, Problem, Result, lap};
 use mamparo_jail::Jail;
 use mamparo_wire::{COMMAND_VSOCK_PORT, EGRESS_VSOCK_PORT};
 use rustix::fs::OFlags;
@@ -39,6 +39,7 @@ impl FirecrackerMachine {
         let (console, output) = socket_pair().doing("make a socket for Firecracker")?;
         jail.stdout(output.try_clone().doing("make a socket for Firecracker")?).stderr(output);
         let mut vmm = Vmm::new("Firecracker", jail.spawn()?, console);
+        lap("build the jail");
         let api = async {
             Api::new(
                 keep_trying(&vmm, Duration::from_millis(1), || connect(&vmm, API_SOCKET)).await?,
@@ -46,6 +47,7 @@ impl FirecrackerMachine {
             .await
         };
         let (api, log_mark) = (api.await, format!("[{id:016x}:"));
+        lap("start the VMM");
         Ok(Self { api: vmm.explain(api, "did not start").await?, vmm, log_mark })
     }
 
@@ -74,6 +76,7 @@ impl FirecrackerMachine {
             })
         };
         let channels: io::Result<_> = channels.await;
+        lap("open the channels");
         match channels {
             Ok(channels) => Ok(Started { machine: Box::new(self), channels }),
             Err(_) => Err(self.vmm.ending().await),

@@ -8,7 +8,7 @@ mod machine;
 use async_trait::async_trait;
 pub use installation::{FirecrackerInstallation, INSTALLED, supported_version};
 use machine::FirecrackerMachine;
-use mamparo_feedback::Result;
+use mamparo_feedback::{Result, lap};
 use mamparo_home::Area;
 use serde_json::{Value, json};
 
@@ -112,6 +112,10 @@ fn description(system: &System, hardware: &Hardware) -> Vec<(String, Value)> {
         ("/boot-source", boot),
         ("/vsock", json!({ "guest_cid": GUEST_CID, "uds_path": jail::VSOCK })),
         ("/entropy", json!({ "rate_limiter": { "bandwidth": bucket(1 << 20, 1) } })),
+        (
+            "/balloon",
+            json!({ "amount_mib": 0, "deflate_on_oom": false, "free_page_reporting": true }),
+        ),
         ("/actions", json!({ "action_type": "InstanceStart" })),
     ];
     disks.into_iter().chain(drives).chain(rest.map(|(path, body)| (path.into(), body))).collect()
@@ -149,6 +153,7 @@ impl Engine for Firecracker {
                 "could not restore the template",
             )
             .await?;
+        lap("load the template");
         machine.into_started().await
     }
 }

@@ -75,8 +75,9 @@ impl Qemu {
             Acceleration::Kvm => format!("{KERNEL_ARGUMENTS} {OWN_KERNEL_ARGUMENTS}"),
             Acceleration::Emulated => {
                 let khz = self.installation.cpu.tsc_khz;
+                let layout = if super::is_aslr_off() { " norandmaps" } else { "" };
                 format!(
-                    "{KERNEL_ARGUMENTS} {OWN_KERNEL_ARGUMENTS} {EMULATED_KERNEL_ARGUMENTS} tsc_early_khz={khz}"
+                    "{KERNEL_ARGUMENTS} {OWN_KERNEL_ARGUMENTS} {EMULATED_KERNEL_ARGUMENTS} tsc_early_khz={khz}{layout}"
                 )
             }
         }
@@ -92,7 +93,7 @@ impl Qemu {
         let file_bytes = hardware.largest_disk_bytes()?;
         let Hardware { cpus, memory_mib, image, writable, drives, disk_mib_per_second } = hardware;
         let memory_bytes = u64::from(memory_mib) << 20;
-        let mut jail = self.jail();
+        let mut jail = self.jail(&start);
         jail.limits(Limits {
             address_space_bytes: memory_bytes + ADDRESS_SPACE_OVERHEAD,
             file_bytes,
@@ -109,7 +110,6 @@ impl Qemu {
         jail.args(["-accel", self.accelerator(&start)]);
         jail.args(self.settings()).args(["-smp", &cpus.to_string(), "-m", &memory_mib.to_string()]);
 
-        // QEMU opens this path for writing even to map it privately. The jail hands it stdin.
         let share = if matches!(start, Start::Restore) { "off" } else { "on" };
         let backend = format!(
             "memory-backend-file,id=ram,size={memory_bytes},mem-path=/memory,share={share}"
@@ -121,6 +121,8 @@ impl Qemu {
         for (slot, disk) in (1..).zip([writable].into_iter().chain(drives)) {
             attach_disk(&mut jail, slot, disk, "read-only=off,discard=unmap", disk_mib_per_second);
         }
+
+        jail.args(["-device", "virtio-balloon-device,free-page-reporting=on"]);
 
         match start {
             Start::Restore => drop(jail.args(["-incoming", "defer"])),
@@ -145,12 +147,18 @@ impl Qemu {
         })
     }
 
-    fn jail(&self) -> Jail {
+    fn jail(&self, start: &Start<'_>) -> Jail {
         let mut syscalls = Syscalls::base().allow(SYSCALLS).allow_threads();
         if self.acceleration == Acceleration::Kvm {
             syscalls = syscalls.allow_if(SYS_ioctl, &[Argument::masked(1, 0xff00, KVM_IOCTLS)]);
         }
-        let syscalls = syscalls.answer_read_write_open_with_stdin();
+        // QEMU opens the memory for writing even to map it privately, and so is given stdin.
+        syscalls = syscalls.feign_success(SYS_openat, &[Argument::is(2, O_RDWR)]);
+        if matches!(start, Start::Restore) {
+            // It would also punch each page that the guest frees out of the template, and it
+            // drops its own copy only if that works.
+            syscalls = syscalls.feign_success(SYS_fallocate, &[Argument::is(0, STDIN_FILENO)]);
+        }
         let mut jail = Jail::new(self.installation.program.clone(), syscalls);
         for file in &self.installation.parts.firmware {
             jail.show(file, Path::new("/firmware").join(file.file_name().unwrap_or_default()));

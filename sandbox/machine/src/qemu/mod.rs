@@ -12,7 +12,7 @@ use async_trait::async_trait;
 pub use installation::QemuInstallation;
 use launch::Start;
 use machine::QemuMachine;
-use mamparo_feedback::{Doing, Result};
+use mamparo_feedback::{Doing, Result, lap};
 use mamparo_home::Area;
 use rustix::fs::{MemfdFlags, memfd_create};
 use serde_json::json;
@@ -28,6 +28,12 @@ pub enum Acceleration {
 pub struct Qemu {
     installation: QemuInstallation,
     acceleration: Acceleration,
+}
+
+/// Whether the operator has asked for it. It holds only under emulation, which translates a library
+/// again for each address at which it is loaded.
+pub fn is_aslr_off() -> bool {
+    std::env::var_os("MAMPARO_EMULATED_ASLR").is_some_and(|value| value == "off")
 }
 
 impl Qemu {
@@ -72,6 +78,7 @@ impl Engine for Qemu {
             "file": stamp,
             "firmware": parts.firmware.iter().map(mamparo_home::Stamp::of).collect::<Vec<_>>(),
             "settings": self.settings(),
+            "aslr": !is_aslr_off(),
             "kvm": self.acceleration == Acceleration::Kvm,
             "cpu": cpu.identity,
             // Coarse enough to be the same from one measurement to the next.
@@ -93,8 +100,11 @@ impl Engine for Qemu {
     async fn restore(&self, snapshot: Snapshot, hardware: Hardware) -> Result<Started> {
         let launched = self.launch(Start::Restore, snapshot.memory, hardware)?;
         let (mut machine, channels) = QemuMachine::new(launched, None);
+        lap("build the jail");
         machine.connect().await?;
+        lap("start the VMM");
         machine.load(snapshot.state).await?;
+        lap("load the template");
         Ok(Started { machine: Box::new(machine), channels })
     }
 }

@@ -93,12 +93,7 @@ impl Sandbox {
 
     /// Kills every process, so that none changes a file while it is copied.
     pub async fn end_all_tasks(&self) -> Result<()> {
-        self.perform(Task::EndAll).await
-    }
-
-    /// For a task with no input and no output.
-    pub(crate) async fn perform(&self, task: Task) -> Result<()> {
-        self.transfer(task, |_| Ok(Vec::new())).await.map(drop)
+        self.transfer(Task::EndAll, |_| Ok(Vec::new())).await.map(drop)
     }
 
     /// Ends all that runs in the sandbox, and writes its whole root filesystem as a tar archive.

@@ -1,7 +1,7 @@
 //! A sandbox's network, owned by one task.
 //!
 //! ```text
-//! dormant --the guest's first flow, or a call for the certificate--> open --> closed
+//! dormant --the guest's first flow, a call for the certificate, or an eager plan--> open --> closed
 //! ```
 //!
 //! Most sandboxes never use the network, so their gateway is never started. The node holds the
@@ -16,7 +16,7 @@ use std::sync::Arc;
 use mamparo_channel::{Opener, Stream, splice};
 use mamparo_feedback::{Doing, Problem, Result};
 use mamparo_gateway::{Gateway, Record, Records, Settings};
-use mamparo_policy::Policy;
+use mamparo_policy::{Policy, Range};
 use rustix::net::{RecvFlags, recv};
 use tokio::io::Interest;
 use tokio::net::{TcpListener, UnixStream};
@@ -32,6 +32,8 @@ pub struct NetworkPlan {
     pub policy: Policy,
     /// Flows wait while this is full, and the network closes if its receiver goes.
     pub notices: mpsc::Sender<Notice>,
+    /// The guest will need the gateway's certificate, so the two get ready side by side.
+    pub is_eager: bool,
 }
 
 impl NetworkPlan {
@@ -41,6 +43,7 @@ impl NetworkPlan {
             settings: Settings::default(),
             policy: Policy::default(),
             notices: mpsc::channel(1).0,
+            is_eager: false,
         }
     }
 }
@@ -60,19 +63,18 @@ pub struct Network {
 enum Call {
     Certificate(oneshot::Sender<String>),
     Replace(Policy, oneshot::Sender<()>),
+    Open(Vec<Range>, oneshot::Sender<()>),
     Close,
 }
 
 impl Network {
     pub(crate) fn start(
         egress: UnixStream,
-        commands: Opener,
         plan: NetworkPlan,
         patience: Patience,
     ) -> (Self, JoinHandle<()>) {
         let (calls, inbox) = mpsc::channel(1);
-        let visitors =
-            Arc::new(Visitors::new(commands, plan.settings.limits, plan.notices.clone()));
+        let visitors = Arc::new(Visitors::new(plan.settings.limits, plan.notices.clone()));
         let (notices, our_visitors) = (plan.notices.clone(), visitors.clone());
         let owner = tokio::spawn(async move {
             let outcome = own(egress, plan, inbox, patience).await;
@@ -86,9 +88,23 @@ impl Network {
         (Self { calls, visitors }, owner)
     }
 
+    /// Visitors come in by the command channel.
+    pub(crate) fn admit_visitors_by(&self, commands: Opener) {
+        self.visitors.use_channel(commands);
+    }
+
     /// Flows that the new policy does not allow are cut by the time that this returns.
     pub async fn replace_policy(&self, policy: Policy) -> Result<()> {
         self.call(|done| Call::Replace(policy, done)).await
+    }
+
+    /// Adds to the private ranges that a policy may allow.
+    pub(crate) async fn open_ranges(&self, ranges: Vec<Range>) -> Result<()> {
+        self.call(|done| Call::Open(ranges, done)).await
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        !self.calls.is_closed()
     }
 
     /// Carries each connection that `listener` accepts to a port in the sandbox.
@@ -126,12 +142,13 @@ async fn own(
     mut calls: mpsc::Receiver<Call>,
     patience: Patience,
 ) -> Result<()> {
-    let NetworkPlan { settings, mut policy, notices } = plan;
+    let NetworkPlan { mut settings, mut policy, notices, is_eager } = plan;
     // Readiness alone may be left over from the engine's own use of the socket.
     let has_bytes = || Ok(recv(&egress, &mut [0], RecvFlags::PEEK)?.0 > 0);
     let asker = loop {
         tokio::select! {
             biased;
+            () = std::future::ready(()), if is_eager => break None,
             waiting = egress.async_io(Interest::READABLE, has_bytes) => match waiting {
                 Ok(true) => break None,
                 _machine_has_gone => return Ok(()),
@@ -139,6 +156,7 @@ async fn own(
             call = calls.recv() => match call {
                 Some(Call::Certificate(asker)) => break Some(asker),
                 Some(Call::Replace(new, done)) => (policy, _) = (new, done.send(())),
+                Some(Call::Open(ranges, done)) => _ = (settings.site.opened.extend(ranges), done.send(())),
                 Some(Call::Close) | None => return Ok(()),
             },
         }
@@ -177,6 +195,10 @@ async fn obey(
             Some(Call::Replace(policy, done)) => {
                 // If this fails the network closes, as the old policy must not stay in force.
                 patience.wait_for(gateway.replace(policy)).await??;
+                let _ = done.send(());
+            }
+            Some(Call::Open(ranges, done)) => {
+                patience.wait_for(gateway.open(ranges)).await??;
                 let _ = done.send(());
             }
             Some(Call::Close) | None => return patience.wait_for(gateway.close()).await,

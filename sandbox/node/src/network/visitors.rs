@@ -2,8 +2,8 @@
 
 use std::io;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use mamparo_channel::{Connection, Opener, Purpose, Stream, relay, send};
@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::Notice;
 
 pub(super) struct Visitors {
-    commands: Opener,
+    commands: OnceLock<Opener>,
     /// Apart from the gateway's, so that visitors cannot use up the sandbox's own flows.
     admission: Admission,
     notices: mpsc::Sender<Notice>,
@@ -25,9 +25,19 @@ pub(super) struct Visitors {
 }
 
 impl Visitors {
-    pub(super) fn new(commands: Opener, limits: Limits, notices: mpsc::Sender<Notice>) -> Self {
+    pub(super) fn new(limits: Limits, notices: mpsc::Sender<Notice>) -> Self {
         let (count, closed) = (AtomicU64::new(0), CancellationToken::new());
-        Self { commands, admission: Admission::new(limits), notices, count, closed }
+        Self {
+            commands: OnceLock::new(),
+            admission: Admission::new(limits),
+            notices,
+            count,
+            closed,
+        }
+    }
+
+    pub(super) fn use_channel(&self, commands: Opener) {
+        self.commands.get_or_init(|| commands);
     }
 
     pub(super) async fn receive(self: Arc<Self>, listener: TcpListener, port: u16) {
@@ -84,7 +94,8 @@ impl Visitors {
 
         let mut traffic = None;
         let carried = self.closed.run_until_cancelled(async {
-            let mut stream = self.commands.open(Purpose::Flow).await?;
+            let commands = self.commands.get().ok_or(io::ErrorKind::NotConnected)?;
+            let mut stream = commands.open(Purpose::Flow).await?;
             send(&mut stream.sender, &Visit { port }).await?;
             traffic = Some(self.admission.meter(&mut stream));
             carry(stream).await

@@ -45,6 +45,15 @@ struct Claim {
     memory_mib: u64,
 }
 
+/// What the host has left. Tenants are refused only well below `Short`, so the pool goes first.
+#[derive(PartialEq)]
+pub(super) enum Memory {
+    Short,
+    /// One more sandbox might make it short.
+    Tight,
+    Ample,
+}
+
 /// Dropping it frees the room.
 pub(super) struct Reservation(Arc<Capacity>, Claim);
 
@@ -94,6 +103,15 @@ impl Capacity {
         }
         claims.push(claim.clone());
         Ok(Reservation(self.clone(), claim))
+    }
+
+    pub(super) fn memory(&self) -> Memory {
+        let spare = meminfo_mib("MemAvailable:").saturating_sub(self.limits.reserved_memory_mib);
+        match spare / FIRST_MEMORY_MIB {
+            0 => Memory::Short,
+            1 => Memory::Tight,
+            _ => Memory::Ample,
+        }
     }
 
     pub(super) fn require_disk(&self, bytes: u64) -> Outcome<()> {

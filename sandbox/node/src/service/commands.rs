@@ -16,8 +16,8 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, watch};
 
 use super::dispatch::Line;
-use super::lifecycle::Session;
 use super::logs::{BLOCK, Decoder, KILLED, LogWriter};
+use super::session::Session;
 use super::{Outcome, Service, host_fault, lock, not_running};
 use crate::{Controls, Ending, Process, blocking};
 

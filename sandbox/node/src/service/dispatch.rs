@@ -56,6 +56,7 @@ impl Service {
             Call::Start(it) => line.answer::<Start>(self.start(it).await).await,
             Call::Stop(it) => line.answer::<Stop>(self.stop(it).await).await,
             Call::Sessions(_) => line.answer::<Sessions>(Ok(self.reports())).await,
+            Call::Spares(_) => line.answer::<Spares>(Ok(self.pool.len() as u32)).await,
             Call::Measure(it) => line.answer::<Measure>(self.measure(&it)).await,
             Call::ReplacePolicy(it) => {
                 line.answer::<ReplacePolicy>(self.replace_policy(it).await).await

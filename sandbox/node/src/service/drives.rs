@@ -4,7 +4,7 @@ use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mamparo_feedback::{Doing, Result};
+use mamparo_feedback::Result;
 use mamparo_home::Staging;
 use mamparo_protocol::{Attachment, CopyDrive, FaultKind, Id};
 use mamparo_wire::task::Task;
@@ -20,9 +20,7 @@ impl Service {
             (self.shelf.clone(), attachment.drive.clone(), attachment.bytes);
         let hold = move || {
             if shelf.bytes(&drive).is_none() {
-                shelf.add(&drive, None, |staging| {
-                    blank_disk::format(staging, DISK, bytes).map(drop)
-                })?;
+                shelf.add(&drive, None, |staging| blank_disk::format(staging, DISK, bytes))?;
             }
             shelf.hold_to_write(&drive)
         };
@@ -32,17 +30,13 @@ impl Service {
     /// The copy goes when the directory and the file have both been dropped.
     pub(super) async fn copy_of_drive(&self, attachment: &Attachment) -> Outcome<(Staging, File)> {
         let (staging, bytes) = (self.home.data.stage().map_err(host_fault)?, attachment.bytes);
-        let open = |staging: Staging| {
-            let file = File::options().read(true).write(true).open(staging.path(DISK));
-            file.map(|file| (staging, file)).doing("open a copy of a drive")
-        };
         if self.shelf.bytes(&attachment.drive).is_none() {
             let format =
                 move || blank_disk::format(&staging, DISK, bytes).map(|file| (staging, file));
             return blocking(format).await.map_err(host_fault);
         }
         self.while_still(&attachment.drive, move |drive| {
-            copy_into(&staging, drive).and_then(|()| open(staging))
+            copy_into(&staging, drive).map(|file| (staging, file))
         })
         .await
     }

@@ -15,7 +15,10 @@ mod drives;
 mod files;
 mod lifecycle;
 mod logs;
+mod pool;
+mod session;
 mod shelf;
+mod start;
 mod sweep;
 mod terminal;
 
@@ -26,7 +29,6 @@ use audit::AuditLog;
 pub use backup::{Backup, SavedDisk};
 use capacity::Capacity;
 pub use capacity::HostLimits;
-use lifecycle::Session;
 use logs::Logs;
 use mamparo_feedback::{Problem, Result};
 use mamparo_gateway::Settings;
@@ -34,6 +36,9 @@ use mamparo_home::Home;
 use mamparo_image::Images;
 use mamparo_policy::Range;
 use mamparo_protocol::{Fault, FaultKind, Id, Project};
+use pool::Pool;
+pub use pool::Stock;
+use session::Session;
 use shelf::Shelf;
 
 use crate::Node;
@@ -54,6 +59,8 @@ pub struct Terms {
     pub max_session_log_bytes: u64,
     /// Once it is unpacked.
     pub max_upload_bytes: u64,
+    pub pool: Vec<Stock>,
+    pub logs_timings: bool,
 }
 
 pub struct Service {
@@ -62,6 +69,7 @@ pub struct Service {
     images: Images,
     terms: Terms,
     capacity: Arc<Capacity>,
+    pool: Pool,
     shelf: Shelf,
     logs: Logs,
     audit: AuditLog,
@@ -78,6 +86,7 @@ impl Service {
             node,
             images: Images::new(&home.data)?,
             capacity: Arc::new(Capacity::new(terms.host, home.data.root().into())),
+            pool: Pool::new(terms.pool.clone()),
             shelf: Shelf::new(&home.data)?,
             logs: Logs::new(&home.data)?,
             audit: AuditLog::open(&home.data)?,
@@ -100,7 +109,7 @@ fn not_running() -> Fault {
 }
 
 fn host_fault(problem: Problem) -> Fault {
-    FaultKind::Host.because(format!("{}; {}", problem.what(), problem.next_step()))
+    FaultKind::Host.because(problem.to_string())
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {

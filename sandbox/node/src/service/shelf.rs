@@ -48,17 +48,27 @@ impl Shelf {
         read_json(&self.directory(id).join(IMAGE))
     }
 
+    /// The caller makes the file named [`DISK`] in it.
+    pub(super) fn stage(&self, image: Option<Digest>) -> Result<Staging> {
+        let staging = self.area.stage()?;
+        image.map(|image| staging.write_json(IMAGE, &image)).transpose()?;
+        Ok(staging)
+    }
+
+    pub(super) fn publish(&self, staging: Staging, id: &Id) -> Result<()> {
+        staging.publish(&self.directory(id))
+    }
+
     /// `fill` makes the file named [`DISK`].
     pub(super) fn add(
         &self,
         id: &Id,
         image: Option<Digest>,
-        fill: impl FnOnce(&Staging) -> Result<()>,
+        fill: impl FnOnce(&Staging) -> Result<File>,
     ) -> Result<()> {
-        let staging = self.area.stage()?;
-        image.map(|image| staging.write_json(IMAGE, &image)).transpose()?;
+        let staging = self.stage(image)?;
         fill(&staging)?;
-        staging.publish(&self.directory(id))
+        self.publish(staging, id)
     }
 
     /// Waits for those who are copying it.
@@ -97,8 +107,9 @@ impl Shelf {
     }
 }
 
-pub(super) fn copy_into(staging: &Staging, from: &File) -> Result<()> {
-    copy_sparse(from, &staging.create_file(DISK)?).doing("copy a disk")
+pub(super) fn copy_into(staging: &Staging, from: &File) -> Result<File> {
+    let copy = staging.create_file(DISK)?;
+    copy_sparse(from, &copy).map(|()| copy).doing("copy a disk")
 }
 
 pub(super) fn ids_in(directory: &Path) -> Vec<Id> {

@@ -8,7 +8,7 @@ use axum::response::IntoResponse;
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use mamparo_api::Empty;
-use mamparo_protocol::Sessions;
+use mamparo_protocol::{Sessions, Spares};
 
 use crate::error::Result;
 use crate::http::Shared;
@@ -43,10 +43,9 @@ pub(super) async fn metrics(
         ));
     }
     let _alone = control.locks.lock("metrics".into()).await;
-    Ok((
-        [(CONTENT_TYPE, OPEN_METRICS)],
-        control.metrics.render(&control.store.all("is_live = 1", &[]).await?)?,
-    ))
+    let (live, spares) =
+        (control.store.all("is_live = 1", &[]).await?, control.node.call(Spares {}).await?);
+    Ok(([(CONTENT_TYPE, OPEN_METRICS)], control.metrics.render(&live, spares)?))
 }
 
 /// This document
