@@ -16,7 +16,7 @@ SHELL_SCRIPTS := .ci/run scripts/* packaging/build-deb packaging/debian/post*
 CARGO_TEST := env --default-signal cargo test --locked --no-fail-fast
 PAGE_TESTS := cd studio/web && $(WITH_NODE) MAMPARO_STUDIO=$(TARGET)/debug/mamparo-studio npm test --silent --
 
-.PHONY: demo test test-long lab conformance lint bench bench-sandbox bench-studio schema package
+.PHONY: demo test test-long soak lab conformance lint bench bench-sandbox bench-studio schema package
 .PHONY: test-page bench-page
 .PHONY: build compiler node page-node clients lint-all-but-clippy packages
 .PHONY: all-targets e2e-build test-build test-image test-tools
@@ -40,6 +40,9 @@ test-page: compiler clients
 test-long: test-tools
 	@scripts/need libreoffice-calc-nogui python3-uno
 	$(CARGO_TEST) --tests -- --ignored at_length
+
+soak: test-tools
+	$(CARGO_TEST) --test e2e -- --ignored --nocapture soak::
 
 lab: test-tools
 	scripts/lab-suite $(TEST_HOME)
@@ -126,6 +129,7 @@ packages: compiler node
 
 test-build:
 	cargo test --locked --tests --no-run
+	cargo build --locked --example hostile-agent
 
 e2e-build:
 	cargo test --locked --test e2e --no-run

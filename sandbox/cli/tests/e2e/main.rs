@@ -17,6 +17,8 @@ mod ordinary_user;
 mod registry;
 mod serve;
 mod setup;
+mod soak;
 mod support;
 mod templates;
 mod terminal;
+mod thrift;

@@ -8,7 +8,6 @@ mod no_packets;
 mod policy;
 mod publish;
 mod secrets;
-pub(crate) mod web;
 
 use std::fs;
 use std::io::{Read, Write};
@@ -19,8 +18,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use tempfile::TempDir;
-use web::Web;
 
+use crate::support::web::Web;
 use crate::support::world::{World, isolated};
 use crate::support::{patience, run, scratch};
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::support::world::{HOST, shell};
-use crate::support::{Invoke, Process, Running, carded};
+use crate::support::{Invoke, Process, Running, plain_qemu};
 
 const SEND_PACKETS: &str = include_str!("../fixtures/send_packets.py");
 
@@ -53,9 +53,14 @@ fn a_guests_packets_move_no_counter_on_the_host_where_a_tap_guests_do() {
         let (directory, card) = (scratch(), "tap,ifname=tap0,script=no,downscript=no");
         let address = "ip address add 11.0.0.9/24 dev eth0";
         let programs = [("send", SEND_PACKETS.as_bytes())];
-        let control =
-            carded::guest(directory.path(), card, address, "python3 /tmp/send.run", &programs)
-                .start();
+        let control = plain_qemu::carded_guest(
+            directory.path(),
+            card,
+            address,
+            "python3 /tmp/send.run",
+            &programs,
+        )
+        .start();
         assert_eq!(
             watch(control, Running::process),
             Findings { counters_moved: true, holds_a_card: true }

@@ -9,9 +9,9 @@ use std::sync::mpsc;
 use memchr::memmem;
 use rustix::fs::{SeekFrom, seek};
 
-use super::web::OLD_PORT;
 use super::*;
 use crate::isolation::ALL_NAMESPACES;
+use crate::support::web::OLD_PORT;
 use crate::support::world::SERVER;
 use crate::support::{Invoke, Process, eventually, shared_home};
 
@@ -285,7 +285,7 @@ fn a_certificate_that_is_younger_than_the_template_is_valid() {
             (std::time::SystemTime::now() - std::time::Duration::from_secs(1)).into();
         let certificate = params.self_signed(&key).unwrap();
         fs::write(stage.path("young.der"), certificate.der()).unwrap();
-        let tls = super::web::server_config(certificate, &key);
+        let tls = crate::support::web::server_config(certificate, &key);
         stage.serve(7, move |socket| {
             rustls::StreamOwned::new(rustls::ServerConnection::new(tls.clone()).unwrap(), socket)
                 .write_all(b"valid")

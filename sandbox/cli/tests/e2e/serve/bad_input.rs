@@ -2,9 +2,9 @@ use std::io::{Read, Write};
 
 use tar::EntryType::{Link, Regular, Symlink};
 
-use super::harness::ADDRESS;
 use super::*;
 use crate::support::Process;
+use crate::support::api::ADDRESS;
 
 #[test]
 fn a_request_that_cannot_be_honoured_is_refused_with_the_reason() {

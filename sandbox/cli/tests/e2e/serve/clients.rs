@@ -6,9 +6,9 @@ use std::process::Command;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
-use super::harness::URL;
 use super::*;
 use crate::support::MAMPARO;
+use crate::support::api::URL;
 
 const ADAPTERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../adapters");
 

@@ -5,14 +5,16 @@ mod bad_input;
 mod clients;
 mod commands;
 mod drives;
-mod harness;
+mod hostile;
 mod lifecycle;
 mod operation;
 mod own_client;
+mod pool;
 mod ports;
 mod tenants;
 
-use harness::{Api, Reply, Sandbox, Server, gzipped_tar, with_server};
 use serde_json::{Value, json};
 
+use crate::support::api::{Api, Reply, Sandbox, gzipped_tar};
+use crate::support::server::{Server, with_server};
 use crate::support::{Invoke, eventually};

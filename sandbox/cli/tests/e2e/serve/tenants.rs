@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use super::harness::{URL, USUAL};
 use super::*;
 use crate::support::Home;
 use crate::support::world::{HOST, shell};
+use crate::support::{api::URL, server::USUAL};
 
 /// One of each kind of object, by the name of its place in a path.
 fn furnish(api: &Api) -> (Sandbox, [(&'static str, String); 4]) {

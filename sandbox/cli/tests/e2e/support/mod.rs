@@ -1,8 +1,11 @@
-pub(crate) mod carded;
+pub(crate) mod api;
 mod home;
 pub(crate) mod oci;
+pub(crate) mod plain_qemu;
 mod process;
 mod running;
+pub(crate) mod server;
+pub(crate) mod web;
 pub(crate) mod world;
 
 use std::time::{Duration, Instant};

@@ -26,6 +26,11 @@ impl Process {
         value.unwrap_or_default().trim().into()
     }
 
+    /// Its memory that no file backs.
+    pub(crate) fn anonymous_kib(self) -> u64 {
+        self.status("RssAnon").trim_end_matches(" kB").parse().unwrap()
+    }
+
     pub(crate) fn is_alive(self) -> bool {
         !matches!(self.status("State").chars().next(), None | Some('Z' | 'X'))
     }

@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::net::{IpAddr, SocketAddr, TcpListener, UdpSocket};
 use std::os::fd::AsFd;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -41,10 +41,11 @@ pub(crate) fn rerun_isolated() -> Option<Command> {
 /// Runs the calling test in a network namespace that has only loopback.
 pub(crate) fn isolated(test: impl FnOnce()) {
     let Some(mut command) = rerun_isolated() else { return test() };
-    let output = command
-        .args(["--include-ignored", "--exact", thread::current().name().unwrap()])
-        .output()
-        .unwrap();
+    command.args(["--include-ignored", "--exact", thread::current().name().unwrap()]);
+    if std::env::args().any(|word| word == "--nocapture") {
+        command.arg("--nocapture").stderr(Stdio::inherit());
+    }
+    let output = command.output().unwrap();
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     assert!(stdout.contains("test result: ok. 1 passed"), "{stdout}{stderr}");

@@ -28,8 +28,8 @@ use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use tokio_tungstenite::tungstenite::protocol::{Message, Role};
 use tokio_util::either::Either;
 
-use crate::support::Invoke;
-use crate::support::world::World;
+use super::Invoke;
+use super::world::World;
 
 /// `impostor.test` leads here too, and is not among them.
 const CERTIFIED: [&str; 7] =

@@ -2,41 +2,41 @@
 //!
 //! The server keeps the time, on the host: an emulated guest's clock is not to be trusted.
 
-#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
-#[path = "../tests/e2e/support/mod.rs"]
-mod support;
-
 use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::time::Instant;
 
-use support::world::{SERVER, World, rerun_isolated};
-use support::{Invoke, Running, carded, oci, run, scratch};
+use crate::support::plain_qemu::carded_guest;
+use crate::support::server::Server;
+use crate::support::world::SERVER;
+use crate::support::{Invoke, Running, oci, run};
+use crate::table::{self, Samples, Target};
 
 const ROUNDS: usize = 7;
 const DOWNLOAD_MIB: usize = 512;
+const WEB_PORT: u16 = 8080;
 const CONNECTIONS: usize = 2000;
 /// A guest that runs each line that it is sent.
 const OBEY: &str = "echo ready; while read -r line; do eval $line; echo done $?; done";
 
-fn main() {
-    if let Some(mut isolated) = rerun_isolated() {
-        return assert!(isolated.status().unwrap().success());
-    }
-    let (world, directory) = (World::new(), scratch());
-    let (web, echo) = (world.listen(80), world.listen(7));
-    let connect = oci::compile(include_str!("../tests/e2e/fixtures/connect.c"));
+pub(crate) fn compare(Server { world, directory, .. }: &mut Server) {
+    let (web, echo) = (world.listen(WEB_PORT), world.listen(7));
+    let connect = oci::compile(include_str!("../../tests/e2e/fixtures/connect.c"));
     let program = directory.path().join("connect.run");
     std::fs::write(&program, &connect).unwrap();
     std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
 
     let network = "ip address add 10.0.2.15/24 dev eth0; ip route add default via 10.0.2.2";
     let peer =
-        carded::guest(directory.path(), "user,ipv6=off", network, OBEY, &[("connect", &connect)])
+        carded_guest(directory.path(), "user,ipv6=off", network, OBEY, &[("connect", &connect)])
             .start();
-    let options =
-        ["--cpus=2", "--max-flow-rate=100000", "--allow=web.test", &format!("--allow={SERVER}:7")];
+    let options = [
+        "--cpus=2",
+        "--max-flow-rate=100000",
+        &format!("--allow=web.test:{WEB_PORT}"),
+        &format!("--allow={SERVER}:7"),
+    ];
     let ours = run(
         &[&options[..], &[&format!("--copy-in={}:/tmp", program.display())]].concat(),
         &["bash", "-c", OBEY],
@@ -45,32 +45,24 @@ fn main() {
     let mut contenders = [("QEMU's user-mode card", peer, SERVER), ("mamparo", ours, "web.test")];
     contenders.iter_mut().for_each(|(_, guest, _)| while guest.line() != "ready" {});
 
-    let mut rates = [const { [Vec::new(), Vec::new()] }; 2];
+    let mut rates =
+        contenders.each_ref().map(|(name, ..)| ["MiB/s", "/s"].map(|it| Samples::new(name, it)));
     for _ in 0..ROUNDS {
         for ((_, guest, host), [downloads, connections]) in contenders.iter_mut().zip(&mut rates) {
-            downloads.push(order(guest, &format!("curl -sSo /dev/null http://{host}/"), || {
-                serve_download(&web)
-            }));
-            connections.push(order(
+            downloads.add(order(
+                guest,
+                &format!("curl -sSo /dev/null http://{host}:{WEB_PORT}/"),
+                || serve_download(&web),
+            ));
+            connections.add(order(
                 guest,
                 &format!("/tmp/connect.run {SERVER} 7 {CONNECTIONS}"),
                 || serve_connections(&echo),
             ));
         }
     }
-    let medians = rates.map(|rates| {
-        rates.map(|mut rates| {
-            rates.sort_by(f64::total_cmp);
-            rates[ROUNDS / 2]
-        })
-    });
-    println!("{:22} {:>9} {:>7} {:>14} {:>7}", "", "MiB/s", "/ card", "connections/s", "/ card");
-    for ((name, ..), [download, connections]) in contenders.iter().zip(medians) {
-        let ratios = (download / medians[0][0], connections / medians[0][1]);
-        println!(
-            "{name:22} {download:>9.0} {:>7.2} {connections:>14.0} {:>7.2}",
-            ratios.0, ratios.1
-        );
+    for (at, title) in ["Download", "New connections"].into_iter().enumerate() {
+        table::print(title, &rates[0][at], &[(&rates[1][at], Target::AtLeast(1.0))]);
     }
 }
 
