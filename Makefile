@@ -3,6 +3,7 @@ MAMPARO := $(TARGET)/release/mamparo
 STUDIO := $(TARGET)/release/mamparo-studio
 CONFORMANCE_DATA ?= ../shared
 PYFAIR := $(TARGET)/tmp/pyfair
+PEERS := $(TARGET)/tmp/peers
 # Tests and benchmarks keep out of your own images and templates.
 TEST_HOME := $(TARGET)/tmp/home
 SETUP := setup --yes --engine qemu-emulated
@@ -17,7 +18,7 @@ CARGO_TEST := env --default-signal cargo test --locked --no-fail-fast
 PAGE_TESTS := cd studio/web && $(WITH_NODE) MAMPARO_STUDIO=$(TARGET)/debug/mamparo-studio npm test --silent --
 
 .PHONY: demo test test-long soak lab conformance lint bench bench-sandbox bench-studio schema package
-.PHONY: test-page bench-page
+.PHONY: test-page bench-lab bench-page
 .PHONY: build compiler node page-node clients lint-all-but-clippy packages
 .PHONY: all-targets e2e-build test-build test-image test-tools
 
@@ -65,13 +66,24 @@ lint-all-but-clippy: clients
 	cd adapters/python && $(CLIENTS)/python/bin/mypy --cache-dir $(CLIENTS)/mypy mamparo_vercel
 
 bench: bench-sandbox
+	$(MAKE) bench-lab
 	$(MAKE) bench-studio
 	$(MAKE) bench-page
 
 bench-sandbox: build
-	@scripts/need runsc iproute2 busybox-static
+	@scripts/need runsc crun iproute2 busybox-static
 	MAMPARO_HOME=$(TEST_HOME) $(MAMPARO) $(SETUP)
-	MAMPARO_HOME=$(TEST_HOME) cargo bench --locked --bench start --bench network --bench denials
+	cargo bench --locked --bench targets -- $(BENCH_PARTS)
+	$(if $(BENCH_PARTS),,cargo bench --locked --bench denials)
+
+bench-lab: packages build $(PEERS)/installed
+	MAMPARO_HOME=$(TEST_HOME) $(MAMPARO) $(SETUP)
+	PEERS_PYTHON=$(PEERS)/bin/python scripts/lab-bench $(TEST_HOME)
+
+$(PEERS)/installed:
+	python3 -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet microsandbox==0.7.11 boxlite==0.10.8
+	touch $@
 
 bench-studio: $(PYFAIR)/installed compiler page-node
 	@scripts/need time
@@ -132,7 +144,7 @@ test-build:
 	cargo build --locked --example hostile-agent
 
 e2e-build:
-	cargo test --locked --test e2e --no-run
+	cargo build --locked --test e2e --example hostile-agent
 
 all-targets:
 	cargo test --locked --tests --test '*' --bench '*' --no-run

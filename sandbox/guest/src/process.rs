@@ -5,7 +5,9 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mamparo_wire::task::Status;
-use rustix::process::{Pid, PidfdFlags, WaitId, WaitIdOptions, pidfd_open, waitid};
+use rustix::process::{
+    Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, pidfd_open, pidfd_send_signal, waitid,
+};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 use tokio::io::unix::AsyncFd;
 
@@ -53,6 +55,10 @@ impl Child {
         let changes = WaitIdOptions::EXITED | WaitIdOptions::STOPPED;
         let options = changes | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         matches!(waitid(WaitId::PidFd(self.as_fd()), options), Ok(None))
+    }
+
+    pub(crate) fn kill(&self) -> io::Result<()> {
+        Ok(pidfd_send_signal(self, Signal::KILL)?)
     }
 
     /// Safe to cancel.

@@ -13,6 +13,7 @@ const FEATURES: &str = "none,has_journal,extent,huge_file,large_file,filetype,ex
 /// Leaves nearly all of the disk as holes, so that a copy costs next to nothing.
 const SPARSE: &str = "lazy_itable_init=1,lazy_journal_init=1,nodiscard,num_backup_sb=0";
 /// In MiB. A journal keeps its blocks once it has used them, and every snapshot would copy them.
+/// A disk under 1 GiB gets a smaller one by itself.
 const JOURNAL: &str = "size=32";
 
 pub(crate) fn format(staging: &Staging, name: &str, bytes: u64) -> Result<File> {
@@ -24,7 +25,8 @@ pub(crate) fn format(staging: &Staging, name: &str, bytes: u64) -> Result<File> 
     Tether::new(mke2fs)
         .env("MKE2FS_CONFIG", "/dev/null")
         .args(["-q", "-F", "-b", "4096", "-I", "256", "-i", "16384", "-m", "0", "-O", FEATURES])
-        .args(["-J", JOURNAL, "-E", &format!("{SPARSE},root_owner={USER_ID}:{USER_ID}")])
+        .args(["-J", JOURNAL].into_iter().filter(|_| bytes >= 1 << 30))
+        .args(["-E", &format!("{SPARSE},root_owner={USER_ID}:{USER_ID}")])
         .args([staging.path(name)])
         .run(|_| (), Problem::new("a writable disk could not be formatted", install))?;
     Ok(disk)

@@ -10,7 +10,8 @@ use mamparo_wire::task::{Command, FreeSpace, Task};
 use crate::{Process, Sandbox};
 
 impl Sandbox {
-    pub(crate) async fn furnish(&self, furnishing: &Furnishing) -> Result<()> {
+    /// The outer error is the sandbox's, and the inner one is about the files that it has.
+    pub(crate) async fn furnish(&self, furnishing: &Furnishing) -> Result<Result<()>> {
         let exchange = async {
             let mut query = self.open_query().await?;
             send(&mut query.sender, furnishing).await?;
@@ -18,14 +19,14 @@ impl Sandbox {
             receive(&mut query.receiver).await
         };
         match self.patience.wait_for(exchange).await? {
-            Ok(Reply::Failed(why)) => Err(Problem::new(why, "check that path in the image")),
-            Ok(_) => Ok(()),
+            Ok(Reply::Failed(why)) => Ok(Err(Problem::new(why, "check that path in the image"))),
+            Ok(_) => Ok(Ok(())),
             Err(error) => Err(self.explain(&error).await),
         }
     }
 
     /// Sets the clock, and makes the tenant's working directory.
-    pub(crate) async fn welcome(&self, workdir: &str) -> Result<()> {
+    pub(crate) async fn welcome(&self, workdir: &str) -> Result<Result<()>> {
         let (since_epoch, directory) =
             (SystemTime::UNIX_EPOCH.elapsed().ok(), Some(workdir.into()));
         self.furnish(&Furnishing { since_epoch, directory, certificates: None }).await
@@ -40,7 +41,7 @@ impl Sandbox {
             self.patience.wait_for(ending.wait()).await??;
         }
         // Its answer comes once another process stands by.
-        self.furnish(&Furnishing::default()).await
+        self.furnish(&Furnishing::default()).await?
     }
 
     /// Ends every task and freezes the disks, which take `stored_bytes` on the host. Returns where

@@ -46,7 +46,7 @@ impl Sandbox {
 
     async fn install_certificates(&self, certificates: String) -> Result<()> {
         let furnishing = Furnishing { certificates: Some(certificates), ..Furnishing::default() };
-        let installed = self.furnish(&furnishing).await;
+        let installed = self.furnish(&furnishing).await.flatten();
         installed.map_err(|problem| problem.within("could not change the sandbox's trust store"))
     }
 }

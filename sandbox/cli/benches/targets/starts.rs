@@ -5,6 +5,7 @@ use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::bare::Template;
@@ -16,7 +17,7 @@ use crate::table::{self, Samples, Target};
 
 const ROUNDS: usize = 31;
 const POOL_ROUNDS: u32 = 60;
-const COMMAND_ROUNDS: usize = 201;
+const COMMAND_ROUNDS: usize = 101;
 /// For whatever the last contender left to do.
 const PAUSE: Duration = Duration::from_millis(150);
 
@@ -92,22 +93,32 @@ pub(crate) fn with_no_pool(server: &mut Server) {
 
 /// These are timed to their exit, as a caller's next command waits for that.
 pub(crate) fn one_more_command(server: &mut Server) {
-    let sandbox = serve(server, WITH_NO_POOL).create(json!({}));
     let bundle = Bundle::of(&["sh", "-c", "echo ready; exec cat"]);
     let mut container = bundle.runsc(&["run", "peer"]).start();
     container.line();
-    let [mut gvisor, mut ours] = ["runsc exec", "mamparo serve"].map(Samples::times);
+    let mut gvisor = Samples::times("runsc exec");
     let uname = json!({ "command": "uname", "wait": true, "logs": true });
-    for _ in 0..COMMAND_ROUNDS {
-        let began = Instant::now();
-        assert_eq!(bundle.runsc(&["exec", "peer", "uname"]).output().unwrap().stdout, b"Linux\n");
-        gvisor.add_time(began.elapsed());
-        let began = Instant::now();
-        assert_eq!(sandbox.post("/cmd", uname.clone()).printed("stdout"), "Linux\n");
-        ours.add_time(began.elapsed());
-    }
+    let settings = [("mamparo serve", ""), ("the same with MAMPARO_EMULATED_ASLR=off", "off")];
+    let [usual, fixed] = settings.map(|(name, aslr)| {
+        server.env.push(("MAMPARO_EMULATED_ASLR", aslr.into()));
+        let (sandbox, mut ours) =
+            (serve(server, WITH_NO_POOL).create(json!({})), Samples::times(name));
+        for _ in 0..COMMAND_ROUNDS {
+            let began = Instant::now();
+            let output = bundle.runsc(&["exec", "peer", "uname"]).output().unwrap();
+            gvisor.add_time(began.elapsed());
+            assert_eq!(output.stdout, b"Linux\n");
+            let began = Instant::now();
+            assert_eq!(sandbox.post("/cmd", uname.clone()).printed("stdout"), "Linux\n");
+            ours.add_time(began.elapsed());
+        }
+        server.stop(Signal::TERM);
+        server.env.pop();
+        ours
+    });
     container.finish().text();
-    table::print("One more command", &gvisor, &[(&ours, Target::AtMost(1.0))]);
+    let others = [(&usual, Target::AtMost(1.0)), (&fixed, Target::None)];
+    table::print("One more command", &gvisor, &others);
 }
 
 pub(crate) fn to_first_output(start: impl FnOnce() -> Sandbox) -> (Sandbox, Duration) {

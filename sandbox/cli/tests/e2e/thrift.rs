@@ -1,5 +1,7 @@
 //! What a sandbox gives back, and what is done to start it sooner.
 
+use std::os::unix::fs::MetadataExt;
+
 use serde_json::json;
 
 use crate::support::server::with_server;
@@ -24,8 +26,8 @@ fn memory_that_a_guest_has_freed_goes_back_to_the_host() {
 
 #[test]
 fn a_snapshot_costs_the_blocks_that_are_in_use() {
-    with_server("", |_, api| {
-        api.post("/v1/drives/data", json!({})).json();
+    with_server("", |server, api| {
+        api.post("/v1/drives/data", json!({ "maxSizeBytes": 64 << 20 })).json();
         let mounts = json!({ "/data": { "drive": "data" } });
         let sandbox = api.create(json!({ "name": "box", "persistent": true, "mounts": mounts }));
         // What stays lies before, between and after what goes.
@@ -35,7 +37,24 @@ fn a_snapshot_costs_the_blocks_that_are_in_use() {
             done; cp seed $place/kept4; done; rm gone? /data/gone?; cksum kept? /data/kept?");
         let size = sandbox.stop()["snapshot"]["sizeBytes"].as_u64().unwrap();
         assert!((2 << 20..12 << 20).contains(&size), "{size}");
+        let stored =
+            server.disks().into_iter().map(|it| it.join("disk").metadata().unwrap().blocks());
+        assert_eq!(stored.filter(|blocks| blocks * 512 < 12 << 20).count(), 2);
         assert_eq!(api.resume("box").sh("cksum kept? /data/kept?"), sums);
+    });
+}
+
+#[test]
+fn a_tenant_who_has_spoilt_what_a_start_writes_can_still_resume() {
+    with_server("", |_, api| {
+        let sandbox = api.create(json!({ "name": "box", "persistent": true }));
+        let files = "/etc/sudoers.d/mamparo /etc/ssl/certs/ca-certificates.crt";
+        let spoil = format!("rm {files}; mkfifo {files}");
+        let command =
+            json!({ "command": "sh", "args": ["-ec", spoil], "sudo": true, "wait": true });
+        assert_eq!(sandbox.post("/cmd", command).lines()[1]["command"]["exitCode"], 0);
+        sandbox.stop();
+        assert_eq!(api.resume("box").sh("echo back"), "back");
     });
 }
 

@@ -102,7 +102,8 @@ pub(super) fn provide_user(workdir: Option<&Path>) -> io::Result<()> {
     if read_table(SUDOERS) != rule && Path::new("/etc/sudoers.d").is_dir() {
         let mut options = File::options();
         options.write(true).create(true).truncate(true).mode(0o440).custom_flags(libc::O_NONBLOCK);
-        options.open(SUDOERS)?.write_all(rule.as_bytes())?;
+        // A tenant who has put something else there must still be able to resume.
+        let _ = options.open(SUDOERS).and_then(|mut file| file.write_all(rule.as_bytes()));
     }
     Ok(())
 }

@@ -48,7 +48,7 @@ impl Standby {
 
 /// At worst its empty cgroup stays, which is no reason to refuse a task.
 async fn dismiss(worker: Option<Worker>) {
-    if let Some(worker) = worker.filter(|it| it.cgroup.kill().is_ok()) {
+    if let Some(worker) = worker.filter(|it| it.child.kill().is_ok()) {
         let _ = worker.finish().await;
     }
 }

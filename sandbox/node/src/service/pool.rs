@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use mamparo_image::{Digest, ImageName};
-use mamparo_protocol::{Origin, Project};
+use mamparo_protocol::{FaultKind, Origin, Project};
 use mamparo_wire::task::Command;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
@@ -81,6 +81,7 @@ impl Pool {
         let (team, since) = latest.get_or_insert_with(|| (project.team().into(), None));
         if team != project.team() && !mamparo_jail::is_privileged() {
             (*team, *since) = (project.team().into(), Some(Instant::now()));
+            lock(&self.spares).clear();
         }
     }
 
@@ -97,8 +98,8 @@ impl Pool {
     fn shortfall(&self) -> Vec<usize> {
         let mut spares = lock(&self.spares);
         spares.retain(|it| it.prepared.is_well());
-        let is_full = spares.len() == self.stocks.iter().map(|it| it.count).sum::<usize>();
-        if is_full && spares.first().is_some_and(|oldest| oldest.born.elapsed() > MAX_AGE) {
+        // One at a time, as spares that were made together grow old together.
+        if spares.first().is_some_and(|oldest| oldest.born.elapsed() > MAX_AGE) {
             spares.remove(0);
         }
         let mut gaps = Vec::new();
@@ -164,6 +165,7 @@ impl Service {
         let command = Command { argv: REHEARSAL.map(Into::into).into(), ..Command::default() };
         prepared.sandbox.rehearse(command).await.map_err(host_fault)?;
         prepared.write_out().await.map_err(host_fault)?;
-        Ok(prepared)
+        let unfit = || FaultKind::Host.because("its gateway or its trust store is not ready");
+        Some(prepared).filter(|it| it.is_well() && it.sandbox.trusts_gateway).ok_or_else(unfit)
     }
 }

@@ -92,7 +92,12 @@ impl Service {
         let is_from_pool = spare.is_some();
         let Prepared { sandbox, image, staging, notices } = match spare {
             Some(spare) => spare,
-            None => self.prepare(image, &origin, size, mounts).await?,
+            None => {
+                // Or importing another under its name meanwhile would remove it.
+                let (service, digest) = (self.clone(), image.id);
+                blocking(move || service.pin(digest)).await.map_err(host_fault)?;
+                self.prepare(image, &origin, size, mounts).await?
+            }
         };
         let idle_cpu = sandbox.cpu_time().filter(|_| is_from_pool).unwrap_or_default();
         let meters = Arc::new(Meters::since(idle_cpu));
@@ -107,13 +112,17 @@ impl Service {
             sandbox.welcome(&workdir),
         );
         lap("hand it over");
-        let root = root.map_err(host_fault)??;
-        opened.map_err(host_fault)?;
+        let handed_over = root
+            .map_err(host_fault)
+            .flatten()
+            .and_then(|root| Ok((root, opened.and(furnished).map_err(host_fault)?)));
+        if handed_over.is_err() {
+            // Before the drives are let go, as it has them mounted.
+            sandbox.stop().await;
+        }
+        let (root, furnished) = handed_over?;
+        // A tenant who has spoilt the directory must still be able to resume.
         if let Err(problem) = furnished {
-            // A tenant who has spoilt the directory must still be able to resume.
-            if is_from_pool || sandbox.failure().is_some() {
-                return Err(host_fault(problem));
-            }
             tracing::warn!(session = %id, problem = problem.what(), "a guest is not fully prepared");
         }
         let session =

@@ -118,7 +118,7 @@ fn a_spare_that_is_dead_outdated_or_of_another_size_is_passed_over() {
         eventually("it is replaced", || (server.process().vmm() != spare).then_some(()));
         await_spares(server, 1);
 
-        api.create(json!({}));
+        api.create(json!({ "image": "small", "resources": { "vcpus": 2 } }));
         import("two");
         assert_eq!((version(json!({ "image": "small" })), hits(server)), ("two".into(), 0));
         await_spares(server, 1);
