@@ -99,6 +99,26 @@ $(PYFAIR)/installed:
 	$(PYFAIR)/bin/pip install --quiet pyfair==0.1a13
 	touch $@
 
+.PHONY: fuzz
+FUZZ := $(TARGET)/tmp/fuzz
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/fuzz_targets/*.rs)))
+# Sanitizers need a nightly compiler, and the parsers have no `unsafe` for them to check.
+FUZZ_BUILD := --sanitizer none --debug-assertions --no-cfg-fuzzing --codegen-units 16 --features libfuzzer
+
+fuzz: export CARGO_PROFILE_RELEASE_OPT_LEVEL := 2
+fuzz: export RUSTFLAGS := -Cdebuginfo=0 -Cstrip=none
+fuzz: $(TARGET)/tmp/cargo-fuzz/bin/cargo-fuzz
+	@scripts/need g++
+	set -e; for target in $(FUZZ_TARGETS); do \
+		mkdir -p $(FUZZ)/$$target/corpus; \
+		FUZZ_SEEDS=$(FUZZ)/$$target/corpus $< run $(FUZZ_BUILD) $$target $(FUZZ)/$$target/corpus -- \
+			-max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 -artifact_prefix=$(FUZZ)/$$target/; \
+	done
+
+$(TARGET)/tmp/cargo-fuzz/bin/cargo-fuzz: | compiler
+	cargo install --locked --debug --root $(TARGET)/tmp/cargo-fuzz cargo-fuzz@0.13.2
+
 schema: build
 	$(STUDIO) schema >docs/studio/estate.schema.json
 	$(STUDIO) serve --openapi >docs/studio/openapi.json

@@ -13,6 +13,9 @@
 
 mod admission;
 mod dialler;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod gateway;
 mod jails;
 mod orders;

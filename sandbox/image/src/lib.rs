@@ -14,6 +14,9 @@ mod registry;
 mod store;
 
 pub use convert::Converter;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use convert::fuzzing;
 pub use debian::{KEYRING, Kernel, build_default_image, ensure_default_image};
 pub use digest::Digest;
 pub use import::{NewRoot, import};

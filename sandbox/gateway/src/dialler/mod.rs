@@ -3,8 +3,8 @@
 
 mod client;
 mod connect;
-mod line;
-mod proxy;
+pub(crate) mod line;
+pub(crate) mod proxy;
 mod resolver;
 
 use std::io;

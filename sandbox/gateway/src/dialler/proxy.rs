@@ -6,7 +6,7 @@ use std::io;
 use std::net::SocketAddr;
 
 use mamparo_policy::{Approval, ApprovedAddress};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use super::connect;
@@ -64,7 +64,7 @@ impl Proxy {
 }
 
 /// Reads not a byte past the head: a server that speaks first may be right behind it.
-async fn read_status(socket: &mut TcpStream) -> io::Result<u16> {
+pub(crate) async fn read_status(socket: &mut (impl AsyncRead + Unpin)) -> io::Result<u16> {
     let mut head = Vec::new();
     while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") && head.len() < MAX_HEAD {
         head.push(socket.read_u8().await?);

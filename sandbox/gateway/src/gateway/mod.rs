@@ -2,8 +2,8 @@
 
 mod authority;
 mod flow;
-mod http;
-mod opening;
+pub(crate) mod http;
+pub(crate) mod opening;
 mod route;
 
 use std::io;

@@ -11,7 +11,7 @@ const TLS_HANDSHAKE: u8 = 22;
 pub(super) const POSTGRES_SSL_REQUEST: [u8; 8] = [0, 0, 0, 8, 0x04, 0xd2, 0x16, 0x2f];
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Opening {
+pub(crate) enum Opening {
     /// With the server's name, if it has one that can be read.
     Tls(Option<String>),
     Http,
@@ -47,7 +47,7 @@ pub(super) async fn read(
 }
 
 /// `None` if it is too early to say.
-fn recognise(bytes: &[u8]) -> Option<Opening> {
+pub(crate) fn recognise(bytes: &[u8]) -> Option<Opening> {
     match bytes {
         [TLS_HANDSHAKE] => None,
         [TLS_HANDSHAKE, 3, ..] => client_hello(bytes),

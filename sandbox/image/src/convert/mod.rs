@@ -6,6 +6,8 @@
 mod catalog;
 mod compression;
 mod erofs;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod layer;
 mod source;
 mod tar_stream;

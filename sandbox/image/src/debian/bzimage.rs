@@ -16,7 +16,7 @@ pub(super) fn extract_elf(image: &[u8]) -> io::Result<Vec<u8>> {
     if elf.starts_with(b"\x7fELF") { Ok(elf) } else { Err(unexpected()) }
 }
 
-fn payload(image: &[u8]) -> Option<&[u8]> {
+pub(crate) fn payload(image: &[u8]) -> Option<&[u8]> {
     let number =
         |offset: usize| Some(u32::from_le_bytes(*image.get(offset..)?.first_chunk()?) as usize);
     image.get(SIGNATURE..)?.strip_prefix(b"HdrS")?;

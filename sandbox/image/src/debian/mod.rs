@@ -3,7 +3,7 @@
 //! The host's `apt` does the fetching, with sources and state of our own, so it checks Debian's
 //! signature and every hash, and installs nothing on the host. That works the same on Ubuntu.
 
-mod bzimage;
+pub(crate) mod bzimage;
 mod default_image;
 mod kernel;
 

@@ -42,7 +42,7 @@ pub(super) struct LogWriter {
 
 /// Makes text of bytes that may be cut in the middle of a character.
 #[derive(Default)]
-pub(super) struct Decoder(Vec<u8>);
+pub struct Decoder(Vec<u8>);
 
 impl Logs {
     pub(super) fn new(area: &Area) -> Result<Self> {
@@ -151,7 +151,7 @@ impl LogWriter {
 
 impl Decoder {
     /// No bytes are the end of the stream. What is not UTF-8 becomes U+FFFD.
-    pub(super) fn decode(&mut self, bytes: &[u8]) -> String {
+    pub fn decode(&mut self, bytes: &[u8]) -> String {
         self.0.extend(bytes);
         let tail = self.0.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
         let is_unfinished = str::from_utf8(tail).is_err_and(|error| error.error_len().is_none());

@@ -29,6 +29,8 @@ use audit::AuditLog;
 pub use backup::{Backup, SavedDisk};
 use capacity::Capacity;
 pub use capacity::HostLimits;
+#[doc(hidden)]
+pub use logs::Decoder;
 use logs::Logs;
 use mamparo_feedback::{Problem, Result};
 use mamparo_gateway::Settings;

@@ -4,7 +4,7 @@ mod bodies;
 mod exchange;
 mod guest;
 mod link;
-mod scrub;
+pub(crate) mod scrub;
 mod upstream;
 
 use std::error::Error;

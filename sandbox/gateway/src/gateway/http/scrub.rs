@@ -19,13 +19,13 @@ const MASK: u8 = b'*';
 const HOLD_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
-pub(super) struct Scrubber {
+pub(crate) struct Scrubber {
     secrets: AhoCorasick,
     /// The last bytes that passed, as they came.
     recent: Vec<u8>,
 }
 
-pub(super) struct Scrubbed<B> {
+pub(crate) struct Scrubbed<B> {
     body: B,
     scrubber: Scrubber,
     held: BytesMut,
@@ -36,7 +36,7 @@ pub(super) struct Scrubbed<B> {
 
 impl Scrubber {
     /// `None` if there is nothing to look for.
-    pub(super) fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Option<Self> {
+    pub(crate) fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Option<Self> {
         let secrets =
             AhoCorasick::new(secrets).ok().filter(|secrets| secrets.patterns_len() > 0)?;
         Some(Self { secrets, recent: Vec::new() })
@@ -65,7 +65,7 @@ impl Scrubber {
         self.secrets.max_pattern_len() - 1
     }
 
-    pub(super) fn response<B>(self, mut response: Response<B>) -> Response<Scrubbed<B>> {
+    pub(crate) fn response<B>(self, mut response: Response<B>) -> Response<Scrubbed<B>> {
         self.headers(response.headers_mut());
         response.extensions_mut().remove::<hyper::ext::ReasonPhrase>();
         response.map(|body| Scrubbed {

@@ -1,0 +1,8 @@
+pub mod advisories;
+pub mod drills;
+pub mod estate;
+mod fixtures;
+pub mod imports;
+mod intake;
+pub mod sheets;
+mod tree;
