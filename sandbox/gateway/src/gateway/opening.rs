@@ -77,8 +77,8 @@ fn request_line(bytes: &[u8]) -> Option<Opening> {
     let mut request = httparse::Request::new(&mut []);
     match (request.parse(line), request.version) {
         (Err(_), _) => Some(Opening::Other),
-        (Ok(_), Some(_)) => Some(Opening::Http),
-        (Ok(_), None) => None,
+        (Ok(_), Some(_)) if line.ends_with(b"\n") => Some(Opening::Http),
+        (Ok(_), _) => None,
     }
 }
 
@@ -119,6 +119,8 @@ mod tests {
             ("GET / HTTP/1.1\r\nHost", Some(Opening::Http)),
             ("PROPFIND /a HTTP/1.0\r\n", Some(Opening::Http)),
             ("GET /a", None),
+            ("GET /a HTTP/1.1\r", None),
+            ("GET /a HTTP/1.1\rX", Some(Opening::Other)),
             ("GET key\r\n", Some(Opening::Other)),
             ("PING\r\n", Some(Opening::Other)),
             ("SSH-2.0-OpenSSH_9.2p1 Debian-2\r\n", Some(Opening::Other)),
