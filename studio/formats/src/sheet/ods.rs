@@ -103,6 +103,10 @@ impl Builder {
             "table-row" => {
                 let cells = std::mem::take(&mut self.row);
                 let repeats = if cells.is_empty() { 0 } else { self.row_repeats };
+                // Only now is the count final, as a row may be opened after its cells.
+                for (_, cell) in &cells {
+                    self.allowance.spend(file, cell, repeats.saturating_sub(1))?;
+                }
                 grid.rows.extend((1..=repeats).map(|repeat| (row + repeat, cells.clone())));
                 self.position = (row + self.row_repeats, 0);
             }
@@ -111,11 +115,7 @@ impl Builder {
                     return Ok(());
                 };
                 if let Some(cell) = typed.or_else(|| Cell::text(&paragraphs.join("\n"))) {
-                    self.allowance.spend(
-                        file,
-                        &cell,
-                        repeats.saturating_mul(self.row_repeats.max(1)),
-                    )?;
+                    self.allowance.spend(file, &cell, repeats)?;
                     self.row.extend((0..repeats).map(|repeat| (column + repeat, cell.clone())));
                 }
                 self.position.1 += repeats;

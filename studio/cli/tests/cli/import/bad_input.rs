@@ -21,7 +21,8 @@ fn what_cannot_be_read_is_refused_with_its_reason_and_changes_nothing() {
     let padding = zipped(&[("content.xml", &" ".repeat(100_000))]);
     let book = xlsx(&format!("<sheetData><row>{}</row></sheetData>", texts(&["Vendor"])));
     let repeated = "<t:table-row t:number-rows-repeated='1000000'><t:table-cell t:number-columns-repeated='16000'><x:p>x</x:p></t:table-cell></t:table-row>";
-    let cases: [(Vec<u8>, &str); 15] = [
+    let repeated_late = "<t:table-cell><x:p>x</x:p></t:table-cell><t:table-row t:number-rows-repeated='4000000000'/>";
+    let cases: [(Vec<u8>, &str); 16] = [
         ("".into(), "this file is empty"),
         ("Dear colleague,\nhello.".into(), "in no format that can be imported"),
         (vec![0, 159, 146, 150, 0, 0, 1], "UTF-16"),
@@ -41,6 +42,7 @@ fn what_cannot_be_read_is_refused_with_its_reason_and_changes_nothing() {
         (claiming(padding.clone(), 4_000_000_000), "unpacks to over 512 MiB"),
         (claiming(padding, 10), "spreadsheet is damaged|more than it claims"),
         (ods(repeated), "over 10000000 cells"),
+        (ods(repeated_late), "over 10000000 cells"),
         (book[..book.len() / 2].into(), "damaged, cut short"),
         ("Vendor,Criticality\nAcme,\"High\nBolt,Low\n".into(), "bad:2: a quote opens in this row"),
     ];
