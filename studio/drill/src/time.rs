@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use jiff::Zoned;
-use mamparo_estate::{Date, Language};
+use mamparo_estate::{Date, Language, parse_duration};
 use serde::{Deserialize, Serialize};
 
 pub type Minutes = i64;
@@ -48,7 +48,7 @@ impl FromStr for Span {
 fn minutes(text: &str) -> Option<Minutes> {
     let text = text.trim();
     let (sign, length) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let minutes = Minutes::try_from(humantime::parse_duration(length).ok()?.as_secs() / 60).ok()?;
+    let minutes = Minutes::try_from(parse_duration(length)?.as_secs() / 60).ok()?;
     (minutes <= FURTHEST).then_some(sign * minutes)
 }
 

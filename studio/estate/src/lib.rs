@@ -54,7 +54,7 @@ pub use risk::{
     Translation,
 };
 pub use truth::Truth;
-pub use values::{Date, Estimate, Evidence, Grade, Lifetime};
+pub use values::{Date, Estimate, Evidence, Grade, Lifetime, parse_duration};
 pub use yaml::{Document, MAX_FILE_BYTES, Reading, to_yaml};
 
 /// The value of `mamparo:` in a file.

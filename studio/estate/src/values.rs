@@ -118,6 +118,14 @@ impl From<Date> for String {
     }
 }
 
+/// Like `90d` or `2h 30m`.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    // `humantime` panics on a sum of exactly 2^64 seconds, which so few digits cannot reach.
+    const MAX_DIGITS: usize = 11;
+    let is_short = text.bytes().filter(u8::is_ascii_digit).count() <= MAX_DIGITS;
+    is_short.then(|| humantime::parse_duration(text).ok()).flatten()
+}
+
 /// Like 15m, 12h or 90d; or `never`, for one that does not expire.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
@@ -131,9 +139,9 @@ impl TryFrom<String> for Lifetime {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let duration = (text != "never").then(|| humantime::parse_duration(&text)).transpose();
         let malformed = "this is not a lifetime; write it like 15m, 12h or 90d, or write `never`";
-        Ok(Self { duration: duration.map_err(|_| malformed)?, text })
+        let duration = (text != "never").then(|| parse_duration(&text).ok_or(malformed));
+        Ok(Self { duration: duration.transpose()?, text })
     }
 }
 

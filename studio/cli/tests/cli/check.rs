@@ -64,6 +64,7 @@ fn values_that_could_be_misread_are_refused() {
         ("data: [{id: d, loss: {min: 1, likely: 2, max: inf}}]", "in digits"),
         ("data: [{id: d, evidence: [{source: s, date: 03/10/2026}]}]", "like 2026-10-15"),
         ("credentials: [{id: c, lifetime: 90}]", "like 15m"),
+        ("credentials: [{id: c, lifetime: 18446744073709551615s 1000ms}]", "like 15m"),
         ("credentials: [{id: c, grants: c}]", "in brackets: [c]"),
         ("credentials: [{id: c, incomplete: [holds]}]", "write [grants]"),
         ("workloads: [{id: w, platform: e2b, untrusted_code: maybe}]", "true, false, unknown"),

@@ -141,7 +141,7 @@ impl Synchronise {
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    let duration = humantime::parse_duration(text).ok();
+    let duration = mamparo_estate::parse_duration(text);
     let is_sane = |it: &Duration| !it.is_zero() && *it <= LONGEST_DURATION;
     duration.filter(is_sane).ok_or("write it like 30s, 15m or 6h, up to a year")
 }

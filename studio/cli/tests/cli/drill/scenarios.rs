@@ -70,6 +70,7 @@ fn a_built_in_file_plays_as_the_built_in_one_does() {
 fn each_mistake_in_a_file_is_shown_on_its_line() {
     for (old, new, phrases) in [
         ("at: 2h", "at: soon", ["not a time", "plain.yaml:10", "3h to 5h"]),
+        ("at: 2h", "at: 18446744073709551615s 1000ms", ["not a time", "plain.yaml:10", "3h to 5h"]),
         ("at: 2h", "at: -2h", ["negative", "plain.yaml:10", "0m or more"]),
         ("{lost}", "{lots}", ["no blank `lots`", "plain.yaml:11", "`lost`"]),
         ("[rumour]", "[rumor]", ["no inject `rumor`", "plain.yaml:10", "`rumour`"]),
