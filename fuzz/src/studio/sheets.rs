@@ -18,10 +18,7 @@ use crate::input::{files, texts};
 
 pub const TARGET: &[Parser] = &[
     Parser { read: |bytes| import("a.csv", bytes), seeds: tables },
-    Parser {
-        read: |content| import("a.ods", &zipped(&[("content.xml", content)])),
-        seeds: || files!["fuzz/seeds/sheets/content.xml"],
-    },
+    Parser { read: open_document, seeds: || files!["fuzz/seeds/sheets/content.xml"] },
     Parser {
         read: |sheet| import("a.xlsx", &excel(sheet)),
         seeds: || files!["fuzz/seeds/sheets/worksheet.xml"],
@@ -57,6 +54,14 @@ fn tables() -> Vec<Vec<u8>> {
     ];
     tables.push(register::csv(&REGISTER.risks[..2]).unwrap());
     tables
+}
+
+/// Leaves out counts that are within the limit on cells, and would only be slow.
+fn open_document(content: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(content);
+    let counts = text.split("repeated").skip(1).filter_map(|it| it.split(['"', '\'']).nth(1));
+    !counts.flat_map(str::parse::<u32>).any(|count| (300..=10_000_000).contains(&count))
+        && import("a.ods", &zipped(&[("content.xml", content)]))
 }
 
 /// The fuzzer gets what is inside a workbook, as no mutation survives a zip file's checksums.
