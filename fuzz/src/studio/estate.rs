@@ -80,7 +80,10 @@ fn analyse(estate: &Estate, catalogue: &Catalogue) -> Vec<Mistake> {
     show(check::Report::of(&loaded));
     let advisory = estate.advisories.iter().map(|it| it.id.clone()).collect();
     let exposure = exposure::Request { advisory, as_of: Some(TODAY), ..Default::default() };
-    let _ = exposure.answer(&loaded, |report| Ok::<_, Error>(report).map(show));
+    let _ = exposure.answer(&loaded, |report| {
+        show(report);
+        Ok::<_, Error>(())
+    });
     let fail = vec!["linux/net".into()];
     let loss = loss::Request { fail, trials: Some(20), ..Default::default() };
     show(loss.answer(&loaded).ok());
