@@ -8,7 +8,7 @@ use mamparo_protocol::{AuditEntry, Call, ReplacePolicy, Typed};
 use mamparo_transfer::read_message;
 use mamparo_wire::flow::Request;
 use mamparo_wire::setup::Reply;
-use mamparo_wire::task::{Event, Exit, FileFacts, Parcel, Refusal, Resource, Status};
+use mamparo_wire::task::{Event, Exit, FileFacts, FreeSpace, Parcel, Refusal, Resource, Status};
 use mamparo_wire::{LENGTH_BYTES, Message, decode, encode};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -41,6 +41,7 @@ fn any_message(body: &[u8]) -> bool {
         | trip.call::<Event>()
         | trip.call::<Refusal>()
         | trip.call::<Parcel>()
+        | trip.call::<FreeSpace>()
         | trip.call::<Request>();
     let of_control = trip.call::<Call>() | trip.call::<Typed>() | trip.call::<AuditEntry>();
     of_a_guest | of_control | fuzzing::each_message(&trip)

@@ -26,7 +26,6 @@ const SYSCTLS: &[(&str, &str)] = &[
 ];
 
 pub(crate) fn prepare_system() -> io::Result<()> {
-    keep_buffers();
     leave_rootfs()?;
     mount_new("proc", "/proc", INERT, c"")?;
     mount_new("sysfs", "/sys", INERT, c"")?;
@@ -53,15 +52,6 @@ pub(crate) fn mount_new(kind: &str, at: &str, flags: MountFlags, options: &CStr)
 
 pub(crate) fn set_sysctl(name: &str, value: &str) -> io::Result<()> {
     fs::write(format!("/proc/sys/{name}"), value).context(name)
-}
-
-/// Left alone, the allocator returns each large buffer to the kernel, and the next one costs a
-/// fault for every page.
-fn keep_buffers() {
-    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 1 << 20), (libc::M_TRIM_THRESHOLD, 4 << 20)] {
-        // SAFETY: it only changes a threshold, and the agent has one thread.
-        unsafe { libc::mallopt(setting, bytes) };
-    }
 }
 
 /// `pivot_root` refuses to move the initial root, so the agent lives on a bind mount of it.

@@ -89,10 +89,11 @@ fn the_vmm_cannot_write_to_the_template_or_the_image() {
 #[test]
 fn neither_the_guest_nor_the_vmm_has_a_network_device() {
     let mut running = sh(&[], "echo $(cat /sys/bus/virtio/devices/*/device); read").start();
-    // virtio numbers a network card 1, a disk 2, a serial port 3, entropy 4 and a vsock 0x13.
+    // virtio numbers a network card 1, a disk 2, a serial port 3, entropy 4, a balloon 5 and a
+    // vsock 0x13.
     let mut devices: Vec<_> = running.line().split(' ').map(String::from).collect();
     devices.sort();
-    let expected = ["0x0002 0x0002 0x0003", "0x0002 0x0002 0x0004 0x0013"];
+    let expected = ["0x0002 0x0002 0x0003 0x0005", "0x0002 0x0002 0x0004 0x0005 0x0013"];
     assert!(expected.contains(&&*devices.join(" ")), "{devices:?}");
 
     let vmm = running.process().vmm();
