@@ -3,6 +3,7 @@
 //! The peers are timed inside a Python that is already running, and we from the start of a process.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::time::Duration;
 
@@ -14,13 +15,18 @@ use crate::support::{Home, Invoke, Running, scratch};
 use crate::table::{self, Samples, Target};
 
 const ROUNDS: usize = 5;
+const ROOT_ACCOUNT: &[u8] = b"root:x:0:0::/:/bin/busybox\n";
 
 pub(crate) fn compare() {
     let (home, root, busybox) = (Home::warm(), scratch(), fs::read("/bin/busybox").unwrap());
-    fs::create_dir(root.path().join("bin")).unwrap();
-    fs::copy("/bin/busybox", root.path().join("bin/busybox")).unwrap();
-    let (mut layout, layer) =
-        (Layout::new(), Layer::new().owned_file("bin/busybox", &busybox, 0o755, 0));
+    let (mut layout, mut layer) = (Layout::new(), Layer::new());
+    for (name, contents) in [("bin/busybox", &*busybox), ("etc/passwd", ROOT_ACCOUNT)] {
+        let path = root.path().join(name);
+        fs::create_dir(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+        layer = layer.owned_file(name, contents, 0o755, 0);
+    }
     let config = json!({ "Cmd": ["/bin/busybox", "sleep", "600"], "Env": ["PATH=/bin"] });
     let image = layout.image("amd64", config, vec![(layer, Compression::Gzip)]);
     layout.tag(image);

@@ -22,6 +22,7 @@ use serde::{Deserialize, Deserializer};
 use url::Url;
 
 use crate::network::{PROXY_VARIABLE, authorities};
+use crate::options::image_name;
 use crate::text_file;
 
 const MAX_MIB: u64 = 4;
@@ -77,15 +78,21 @@ struct ProjectTable {
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct PoolTable {
-    image: Parsed<ImageName>,
+    #[serde(deserialize_with = "read_image_name")]
+    image: ImageName,
     vcpus: Option<u32>,
     size: u32,
 }
 
 impl Default for PoolTable {
     fn default() -> Self {
-        Self { image: Parsed(ImageName::default_image()), vcpus: None, size: 2 }
+        Self { image: ImageName::default_image(), vcpus: None, size: 2 }
     }
+}
+
+fn read_image_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ImageName, D::Error> {
+    let explain = |how| serde::de::Error::custom(format!("that is no image's name; {how}"));
+    image_name(&String::deserialize(deserializer)?).map_err(explain)
 }
 
 /// Read from text, so that a mistake in it is shown with its line.
@@ -310,7 +317,7 @@ impl Config {
         let cpus = vcpus.unwrap_or(self.sandbox.vcpus);
         let size =
             Size { cpus, memory_mib: cpus * memory_mib_per_vcpu, disk_gib, disk_mib_per_second };
-        Stock { image: image.0.clone(), size, count: *count as usize }
+        Stock { image: image.clone(), size, count: *count as usize }
     }
 
     fn origins(&self, port: u16) -> Origins {

@@ -34,13 +34,13 @@ fn a_snapshot_costs_the_blocks_that_are_in_use() {
         let sums = sandbox.sh("head -c 1M /dev/urandom >seed
             for place in . /data; do for n in 1 2 3; do
                 head -c ${n}001 seed >$place/kept$n; yes | head -c 16M >$place/gone$n; sync
-            done; cp seed $place/kept4; done; rm gone? /data/gone?; cksum kept? /data/kept?");
+            done; cp seed $place/kept4; done; rm gone? /data/gone?; md5sum kept? /data/kept?");
         let size = sandbox.stop()["snapshot"]["sizeBytes"].as_u64().unwrap();
         assert!((2 << 20..12 << 20).contains(&size), "{size}");
         let stored =
             server.disks().into_iter().map(|it| it.join("disk").metadata().unwrap().blocks());
         assert_eq!(stored.filter(|blocks| blocks * 512 < 12 << 20).count(), 2);
-        assert_eq!(api.resume("box").sh("cksum kept? /data/kept?"), sums);
+        assert_eq!(api.resume("box").sh("md5sum kept? /data/kept?"), sums);
     });
 }
 

@@ -125,6 +125,8 @@ fn a_mistake_in_the_configuration_is_named() {
         ("[projects.web]", "TEAM/PROJECT"),
         ("projects.'a/b'.allow_private = ['10/8']", "line 1"),
         ("sandbox.vcpus = 9", "from 1 to 8"),
+        ("[[pool]]\nvcpus = 9", "pool.vcpus is 9"),
+        ("[[pool]]\nimage = 'A B'", "line 2: that is no image's name"),
         ("sandbox.max_timeout = 5", "line 1"),
         ("tls = { certificate = 'serve.toml', key = 'serve.toml' }", "has no whole certificate"),
     ] {

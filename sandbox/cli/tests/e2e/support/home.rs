@@ -58,7 +58,9 @@ impl Home {
 
     pub(crate) fn make_warm(&self) {
         Self::lend_to(self.root());
-        symlink(shared_home().join("cache"), self.path("cache")).unwrap();
+        let cache = shared_home().join("cache");
+        fs::create_dir_all(&cache).unwrap();
+        symlink(cache, self.path("cache")).unwrap();
     }
 
     pub(crate) fn lend_to(root: &Path) {
