@@ -18,6 +18,7 @@ export async function nameAndAdd(page: Page, name: string) {
   await page.getByRole("dialog").getByLabel("Name", { exact: true }).fill(name);
   await page.getByRole("dialog").getByRole("button", { name: "Add", exact: true }).click();
   await expect(box(page, name)).toBeVisible();
+  await expect(page.getByRole("dialog")).toBeHidden();
   await page.getByRole("button", { name: "Close", exact: true }).click();
   await page.getByRole("button", { name: "Show all of it" }).click();
 }
