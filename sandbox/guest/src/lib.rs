@@ -20,11 +20,9 @@ mod session;
 mod stand_in;
 mod task;
 
-use std::io::Write;
 use std::process::ExitCode;
 use std::{fmt, io};
 
-use mamparo_wire::Message;
 use mamparo_wire::setup::Reply;
 #[doc(hidden)]
 pub use {
@@ -76,10 +74,6 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
 
 fn reply(outcome: io::Result<()>) -> Reply {
     outcome.map_or_else(|error| Reply::Failed(error.to_string()), |()| Reply::Done)
-}
-
-fn write_message(to: &mut impl Write, message: &impl Message) -> io::Result<()> {
-    to.write_all(&mamparo_wire::encode(message).map_err(io::Error::other)?)
 }
 
 /// Turns the C convention for failure into a `Result`.

@@ -1,13 +1,11 @@
 //! What the node itself asks of a running guest, before a tenant has it and after.
 
-use std::time::SystemTime;
-
 use mamparo_channel::{receive, send};
 use mamparo_feedback::{Problem, Result};
 use mamparo_wire::setup::{Furnishing, Reply};
 use mamparo_wire::task::{Command, FreeSpace, Task};
 
-use crate::{Process, Sandbox};
+use crate::{Process, Sandbox, guest};
 
 impl Sandbox {
     /// The outer error is the sandbox's, and the inner one is about the files that it has.
@@ -27,8 +25,7 @@ impl Sandbox {
 
     /// Sets the clock, and makes the tenant's working directory.
     pub(crate) async fn welcome(&self, workdir: &str) -> Result<Result<()>> {
-        let (since_epoch, directory) =
-            (SystemTime::UNIX_EPOCH.elapsed().ok(), Some(workdir.into()));
+        let (since_epoch, directory) = (Some(guest::now()), Some(workdir.into()));
         self.furnish(&Furnishing { since_epoch, directory, certificates: None }).await
     }
 

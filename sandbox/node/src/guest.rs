@@ -106,7 +106,7 @@ pub(crate) fn nonsense(error: &io::Error) -> Problem {
     Problem::new("the guest broke the protocol", next_step).because(error)
 }
 
-fn now() -> Duration {
+pub(crate) fn now() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 

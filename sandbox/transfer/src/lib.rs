@@ -6,7 +6,7 @@
 mod pack;
 mod unpack;
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 pub use mamparo_wire::task::{FileFacts, Parcel};
@@ -24,6 +24,10 @@ pub fn read_message<M: Message>(from: &mut impl Read) -> io::Result<M> {
     let mut body = vec![0; mamparo_wire::body_length::<M>(prefix).map_err(io::Error::other)?];
     from.read_exact(&mut body)?;
     mamparo_wire::decode(&body).map_err(io::Error::other)
+}
+
+pub fn write_message(to: &mut impl Write, message: &impl Message) -> io::Result<()> {
+    to.write_all(&mamparo_wire::encode(message).map_err(io::Error::other)?)
 }
 
 /// Puts the path that an error concerns into its message, and keeps its kind.

@@ -16,8 +16,7 @@ const MAX_UNSIZED: u64 = 16 << 20;
 /// Writes a file or a directory as a parcel. Only `source` itself may be a link that is followed.
 pub fn pack(source: &Path, mut out: impl Write, on_skip: OnSkip<'_>) -> io::Result<()> {
     let metadata = at(source, fs::metadata(source))?;
-    let mut write_head =
-        |head| out.write_all(&mamparo_wire::encode(&head).map_err(io::Error::other)?);
+    let mut write_head = |head: Parcel| crate::write_message(&mut out, &head);
     if metadata.is_dir() {
         write_head(Parcel::Directory)?;
         Archiver::new(out, Fidelity::Contents, on_skip).archive(source)

@@ -9,7 +9,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-use mamparo_transfer::read_message;
+use mamparo_transfer::{read_message, write_message};
 use mamparo_wire::Message;
 use mamparo_wire::setup::{DriveMount, Reply};
 use rustix::fs::CWD;
@@ -18,8 +18,8 @@ use rustix::thread::UnshareFlags;
 use serde::{Deserialize, Serialize};
 
 use super::{ROOT, accounts, cgroup, confine, disks, identity, system};
+use crate::Context;
 use crate::process::{self, Child, unshare};
-use crate::{Context, write_message};
 
 pub(super) struct Init {
     pub(super) process: Child,

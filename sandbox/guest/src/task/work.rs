@@ -7,7 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
-use mamparo_transfer::{Parcel, Rules, Unpacker};
+use mamparo_transfer::{Parcel, Rules, Unpacker, write_message};
 use mamparo_wire::Message;
 use mamparo_wire::setup::{Furnishing, Reply};
 use mamparo_wire::task::{Command, Launch, Place, Refusal, Task};
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::files;
 use super::worker::Setting;
 use crate::container::{self, Account, Cgroup, Container};
-use crate::{process, write_message};
+use crate::process;
 
 const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 pub(super) const COPY_BUFFER: usize = 256 << 10;
