@@ -152,7 +152,7 @@ pub(crate) fn variable(text: OsString) -> Result<(OsString, OsString), &'static 
 /// A bare number is seconds, as for `timeout`.
 pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
-    match humantime::parse_duration(text).ok().or_else(seconds) {
+    match mamparo_feedback::duration::parse(text).or_else(seconds) {
         Some(Duration::ZERO) => Err("for no limit, leave --timeout out"),
         parsed => parsed.ok_or("write it like 30s, 5m or 1h30m"),
     }

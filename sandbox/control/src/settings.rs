@@ -39,12 +39,12 @@ pub struct SandboxLimits {
     pub disk_gib: u32,
     pub disk_mib_per_second: u32,
     pub drive_gib: u32,
-    #[serde(with = "humantime_serde")]
+    #[serde(with = "mamparo_feedback::duration")]
     pub max_timeout: Duration,
     pub upload_mib: u32,
     pub command_log_mib: u32,
     pub session_log_mib: u32,
-    #[serde(with = "humantime_serde")]
+    #[serde(with = "mamparo_feedback::duration")]
     pub keep_logs: Duration,
 }
 

@@ -1,5 +1,6 @@
 //! What Mamparo tells a person: problems, with their next step; progress; and timings.
 
+pub mod duration;
 mod problem;
 mod progress;
 mod text;

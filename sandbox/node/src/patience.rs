@@ -1,7 +1,7 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use mamparo_feedback::{Problem, Result};
+use mamparo_feedback::{Problem, Result, duration};
 
 const VARIABLE: &str = "MAMPARO_GUEST_TIMEOUT";
 const SLICES: u32 = 10;
@@ -15,9 +15,7 @@ impl Patience {
         let Some(text) = std::env::var_os(VARIABLE) else {
             return Ok(Self(Duration::from_secs(30)));
         };
-        let limit = humantime::parse_duration(&text.to_string_lossy())
-            .ok()
-            .filter(|limit| !limit.is_zero());
+        let limit = duration::parse(&text.to_string_lossy()).filter(|limit| !limit.is_zero());
         limit
             .map(Self)
             .ok_or_else(|| Problem::new(format!("{VARIABLE} is not a duration"), "set it like 90s"))
@@ -36,7 +34,7 @@ impl Patience {
             }
         }
         Err(Problem::new(
-            format!("the guest did not answer for {}", humantime::format_duration(self.0)),
+            format!("the guest did not answer for {}", duration::show(self.0)),
             format!("try again; on a slow or busy host, allow it longer with {VARIABLE}=2m"),
         ))
     }
