@@ -6,6 +6,7 @@
 //! ```
 
 use std::ffi::OsString;
+use std::io;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -56,6 +57,15 @@ pub enum Reply {
     },
     Done,
     Failed(String),
+}
+
+impl Reply {
+    pub fn into_result(self) -> io::Result<()> {
+        match self {
+            Self::Failed(why) => Err(io::Error::other(why)),
+            Self::Greeting { .. } | Self::Done => Ok(()),
+        }
+    }
 }
 
 impl Message for Step {}

@@ -1,7 +1,7 @@
 //! Users, as the container's own `/etc/passwd` and `/etc/group` have them. Call from inside.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::{OpenOptionsExt, chown};
 use std::path::{Path, PathBuf};
 
@@ -114,11 +114,7 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
 
 /// A table that is missing or is no file reads as empty.
 fn read_table(path: &str) -> String {
-    let mut bytes = Vec::new();
-    if let Ok(file) = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path) {
-        let _ = file.take(MAX_TABLE_BYTES).read_to_end(&mut bytes);
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    super::read_text(path, MAX_TABLE_BYTES).unwrap_or_default()
 }
 
 fn append(path: &str, row: &str) -> io::Result<()> {

@@ -68,10 +68,7 @@ impl Init {
     }
 
     fn hear(&mut self) -> io::Result<()> {
-        match read_message(&mut self.line)? {
-            Reply::Failed(why) => Err(io::Error::other(why)),
-            _ => Ok(()),
-        }
+        read_message::<Reply>(&mut self.line)?.into_result()
     }
 }
 

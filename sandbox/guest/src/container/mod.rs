@@ -11,6 +11,7 @@ mod free_space;
 mod identity;
 mod init;
 mod system;
+mod text;
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -24,6 +25,7 @@ use mamparo_wire::setup::DriveMount;
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{PidfdFlags, getpid, pidfd_open};
 use rustix::thread::{ThreadNameSpaceType as Namespace, move_into_thread_name_spaces as setns};
+pub(crate) use text::read_text;
 
 use crate::Context;
 use crate::process::{self, Child};

@@ -4,7 +4,7 @@
 //! that only variables point to would be lost under `sudo`.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::Path;
 
@@ -87,10 +87,7 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 fn read(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
-    file.take(MAX_BUNDLE_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into())
+    crate::container::read_text(path, MAX_BUNDLE_BYTES)
 }
 
 /// `update-ca-certificates` makes one named after it, and one named after its hash.

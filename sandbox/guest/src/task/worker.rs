@@ -6,7 +6,7 @@ use std::io;
 use std::os::unix::net::UnixStream;
 
 use mamparo_channel::{receive, send};
-use mamparo_wire::setup::{Furnishing, Reply};
+use mamparo_wire::setup::Furnishing;
 use mamparo_wire::task::{Command, Refusal, Task, TerminalSize};
 
 use super::stdio::Plumbing;
@@ -60,8 +60,7 @@ impl Worker {
     pub(super) async fn furnish(&mut self, furnishing: Furnishing) -> io::Result<()> {
         send(&mut self.line, &work::Order::Furnish(furnishing)).await?;
         match receive(&mut self.line).await? {
-            work::Report::Furnished(Reply::Failed(why)) => Err(io::Error::other(why)),
-            work::Report::Furnished(_) => Ok(()),
+            work::Report::Furnished(reply) => reply.into_result(),
             work::Report::Refused(refusal) => Err(io::Error::other(format!("{refusal:?}"))),
         }
     }
