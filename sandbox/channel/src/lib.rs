@@ -37,17 +37,23 @@ pub enum Kind {
     Command,
     /// The agent opens streams to the gateway.
     Egress,
+    /// The same, at the agent's end.
+    OwnEgress { memory_bytes: u64 },
     /// Control opens streams to the node.
     Calls,
 }
 
 impl Kind {
     /// HOSTILE-GUEST: the most that a peer can make us hold for one stream.
-    const fn window(self) -> u32 {
+    fn window(self) -> u32 {
         match self {
             Self::Command => 1 << 20,
-            // A guest must have room for hundreds of downloads that it is slow to read.
             Self::Egress => 256 << 10,
+            // A larger window keeps a download flowing, but a guest must have room for hundreds
+            // that it is slow to read.
+            Self::OwnEgress { memory_bytes } => {
+                (memory_bytes.next_power_of_two() >> 10).clamp(256 << 10, 1 << 20) as u32
+            }
             // If every client stalled, they would still leave room in the connection's window.
             Self::Calls => 64 << 10,
         }

@@ -40,8 +40,10 @@ impl Egress {
 
     async fn connect(&self) -> io::Result<Opener> {
         let port = self.port.lock().ok().and_then(|mut port| port.take());
+        super::keep_freed_buffers();
+        let kind = Kind::OwnEgress { memory_bytes: super::memory_bytes() };
         let (opener, _, driver) =
-            mamparo_channel::connect(port.ok_or(io::ErrorKind::NetworkDown)?, Kind::Egress).await?;
+            mamparo_channel::connect(port.ok_or(io::ErrorKind::NetworkDown)?, kind).await?;
         tokio::spawn(driver);
         Ok(opener)
     }

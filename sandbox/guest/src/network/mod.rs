@@ -77,9 +77,22 @@ pub(crate) async fn start(mut source: Source) -> io::Result<()> {
 
 /// Both ends of every connection are in this kernel, so TCP needs more than its usual tenth.
 fn make_room_for_buffers() -> io::Result<()> {
-    let memory = rustix::system::sysinfo();
-    let pages = memory.totalram * u64::from(memory.mem_unit) / 4096;
+    let pages = memory_bytes() / 4096;
     set_sysctl("net/ipv4/tcp_mem", &format!("{} {} {}", pages / 4, pages / 3, pages / 2))
+}
+
+/// Or the allocator would map and unmap memory for each frame of a download.
+fn keep_freed_buffers() {
+    // SAFETY: these calls only set two thresholds, and the agent has one thread.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
+    }
+}
+
+fn memory_bytes() -> u64 {
+    let memory = rustix::system::sysinfo();
+    memory.totalram * u64::from(memory.mem_unit)
 }
 
 fn set_option(socket: &OwnedFd, level: i32, name: i32, value: i32) -> io::Result<()> {
