@@ -11,7 +11,7 @@ mod studio;
 use std::path::Path;
 
 pub use sandbox::{gateway, image, messages, policy, transfer};
-pub use studio::{advisories, drills, estate, imports, sheets};
+pub use studio::{advisories, drills, estate, imports, replies, sheets};
 
 pub struct Parser {
     /// Panics if a property is broken. Returns whether the bytes were accepted.

@@ -13,4 +13,7 @@ macro_rules! targets {
     )*};
 }
 
-targets!(messages, policy, gateway, image, transfer, estate, drills, advisories, imports, sheets);
+targets!(
+    messages, policy, gateway, image, transfer, estate, drills, advisories, imports, replies,
+    sheets
+);

@@ -19,6 +19,7 @@ pub const TARGET: &[Parser] = &[
     Parser { read: any_message, seeds: messages },
     Parser { read: frame, seeds: || vec![encode(&Event::Started).unwrap()] },
     Parser { read: egress_channel, seeds: || vec![one_flow()] },
+    Parser { read: command_channel, seeds: || vec![one_answer()] },
     Parser { read: output, seeds: || texts(&["añ€😀\n"]) },
 ];
 
@@ -97,21 +98,58 @@ fn egress_channel(bytes: &[u8]) -> bool {
     })
 }
 
-fn one_flow() -> Vec<u8> {
+/// As the node has it, from a guest that answers two calls with these bytes.
+fn command_channel(bytes: &[u8]) -> bool {
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
+        let (from_guest, mut guest) = tokio::io::duplex(bytes.len().max(1));
+        let io = tokio::io::join(from_guest, tokio::io::sink());
+        let (opener, _, driver) = mamparo_channel::connect(io, Kind::Command).await.unwrap();
+        let driver = tokio::spawn(driver);
+        let open = async || opener.open(Purpose::Call).await.unwrap();
+        let calls = [open().await, open().await];
+        tokio::task::yield_now().await;
+        guest.write_all(bytes).await.unwrap();
+        drop(guest);
+        let _ = driver.await.expect("the multiplexer does not panic");
+        let (mut has_event, mut received) = (false, Vec::new());
+        for mut call in calls {
+            has_event |= mamparo_channel::receive::<Event>(&mut call.receiver).await.is_ok();
+            let _ = call.receiver.read_to_end(&mut received).await;
+        }
+        assert!(received.len() <= bytes.len());
+        has_event
+    })
+}
+
+const DATA: u8 = 0;
+const HEADERS: u8 = 1;
+const SETTINGS: u8 = 4;
+const END_OF_STREAM: u8 = 1;
+const END_OF_HEADERS: u8 = 4;
+
+/// The peer's settings, and then one stream with these headers and this message.
+fn one_stream(headers: &[u8], message: &impl Message) -> Vec<u8> {
     let frame = |kind: u8, flags: u8, stream: u32, body: &[u8]| {
         let length = (body.len() as u32).to_be_bytes();
         [&length[1..], &[kind, flags], &stream.to_be_bytes(), body].concat()
     };
-    let (data, headers, settings, end_of_stream, end_of_headers) = (0, 1, 4, 1, 4);
-    let post_to_flow = b"\x83\x86\x01\x01m\x04\x05/flow";
-    let request = encode(&Request::ToName { name: "a.example".into(), port: 443 }).unwrap();
     [
-        frame(settings, 0, 0, b""),
-        frame(headers, end_of_headers, 1, post_to_flow),
-        frame(data, 0, 1, &request),
-        frame(data, end_of_stream, 1, b"hello"),
+        frame(SETTINGS, 0, 0, b""),
+        frame(HEADERS, END_OF_HEADERS, 1, headers),
+        frame(DATA, 0, 1, &encode(message).unwrap()),
+        frame(DATA, END_OF_STREAM, 1, b"hello"),
     ]
     .concat()
+}
+
+fn one_flow() -> Vec<u8> {
+    let post_to_flow = b"\x83\x86\x01\x01m\x04\x05/flow";
+    one_stream(post_to_flow, &Request::ToName { name: "a.example".into(), port: 443 })
+}
+
+fn one_answer() -> Vec<u8> {
+    let status_200 = b"\x88";
+    one_stream(status_200, &Event::Started)
 }
 
 fn output(bytes: &[u8]) -> bool {

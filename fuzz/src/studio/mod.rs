@@ -4,5 +4,6 @@ pub mod estate;
 mod fixtures;
 pub mod imports;
 mod intake;
+pub mod replies;
 pub mod sheets;
 mod tree;

@@ -17,6 +17,9 @@ mod throttle;
 
 pub use accounts::{Account, AccountChange, LastAdmin, NewAccount, Role};
 pub use gate::{Admission, Gate, LINK_LIFE, Methods};
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use oidc::fuzzing;
 pub use oidc::{Callback, Failure, Provider, ProviderSettings};
 pub use refusal::{Fault, Refusal, Result};
 pub use secret::Secret;

@@ -38,7 +38,11 @@ fn indexes(visit: &Visit<'_>) -> Result<Vec<Url>, Fault> {
     if !url.path().ends_with("/provider-metadata.json") {
         return Ok(vec![url.clone()]);
     }
-    let metadata: Value = serde_json::from_slice(&visit.get(url)?)?;
+    parse_metadata(url, &visit.get(url)?)
+}
+
+pub(crate) fn parse_metadata(url: &Url, body: &[u8]) -> Result<Vec<Url>, Fault> {
+    let metadata: Value = serde_json::from_slice(body)?;
     let links = Vec::from_iter(items(&metadata["distributions"]).flat_map(links_of));
     match links.len() {
         0 => Err(Fault::unusable("it names no directory and no public ROLIE feed")),
@@ -58,7 +62,7 @@ fn links_of(distribution: &Value) -> Vec<String> {
     public.filter_map(|it| it["url"].as_str().map(String::from)).collect()
 }
 
-fn parse_index(url: &Url, body: &[u8]) -> Result<Index, Fault> {
+pub(crate) fn parse_index(url: &Url, body: &[u8]) -> Result<Index, Fault> {
     let change = |link: Option<&str>, time: Option<&str>| {
         Some(Change { name: url.join(link?).ok()?.into(), time: parse_time(time?)? })
     };
@@ -81,7 +85,7 @@ fn parse_index(url: &Url, body: &[u8]) -> Result<Index, Fault> {
 }
 
 /// Whether every line could be read. If not, the index may have been cut short.
-fn note(visit: &mut Visit<'_>, url: &Url, index: Index) -> bool {
+pub(crate) fn note(visit: &mut Visit<'_>, url: &Url, index: Index) -> bool {
     let (harvest, lines) = (&mut visit.harvest, index.len());
     let changes = Vec::from_iter(index.into_iter().flatten());
     harvest.cursor.note(&changes);

@@ -15,7 +15,7 @@ const RECHECKED: usize = 200;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Delta {
+pub(crate) struct Delta {
     fetch_time: String,
     #[serde(default)]
     new: Vec<Changed>,
@@ -41,7 +41,7 @@ pub(crate) fn fetch(visit: &mut Visit<'_>) -> Result<(), Fault> {
     Ok(())
 }
 
-fn follow_log(visit: &mut Visit<'_>, deltas: Vec<Delta>) {
+pub(crate) fn follow_log(visit: &mut Visit<'_>, deltas: Vec<Delta>) {
     let (harvest, mut changes, mut malformed) = (&mut visit.harvest, Vec::new(), 0);
     let start = deltas.iter().filter_map(|it| parse_time(&it.fetch_time)).min();
     for Delta { fetch_time, new, updated } in deltas {
@@ -80,7 +80,7 @@ fn to_recheck(visit: &Visit<'_>) -> BTreeSet<String> {
 }
 
 /// Where the log's own `githubLink` points; but in a mirror's log, that still points at GitHub.
-fn locate(log: &Url, id: &str) -> Result<Url, Fault> {
+pub(crate) fn locate(log: &Url, id: &str) -> Result<Url, Fault> {
     let (year, number) = parts(id).ok_or_else(|| Fault::unusable("this is not a CVE id"))?;
     Ok(log.join(&format!("{year}/{}xxx/{id}.json", number / 1000))?)
 }

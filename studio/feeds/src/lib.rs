@@ -15,6 +15,9 @@ mod cursor;
 mod cve;
 mod fault;
 mod feed;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod http;
 mod known;
 mod osv;

@@ -43,14 +43,19 @@ fn query(visit: &mut Visit<'_>, package: &Package) -> Result<(), Fault> {
     let mut question = json!({ "package": package });
     for _ in 0..MAX_PAGES {
         let reply = visit.client.post(&visit.feed.url.0, &question)?;
-        let Page { vulns, next_page_token } = serde_json::from_slice(&reply.body)?;
-        vulns.iter().for_each(|entry| take(visit, entry));
-        match next_page_token.filter(|it| !it.is_empty()) {
+        match take_page(visit, &reply.body)? {
             Some(token) => question["page_token"] = token.into(),
             None => return Ok(()),
         }
     }
     Err(Fault::down(format!("{} has over {MAX_PAGES} pages", package.name)))
+}
+
+/// Returns the token for the next page, if there is one.
+pub(crate) fn take_page(visit: &mut Visit<'_>, body: &[u8]) -> Result<Option<String>, Fault> {
+    let Page { vulns, next_page_token } = serde_json::from_slice(body)?;
+    vulns.iter().for_each(|entry| take(visit, entry));
+    Ok(next_page_token.filter(|it| !it.is_empty()))
 }
 
 /// Each is read by itself, so that one that is malformed does not spoil its page.

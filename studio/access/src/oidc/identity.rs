@@ -13,7 +13,7 @@ pub(crate) struct Identity {
     subject: String,
     verified_email: Option<String>,
     /// For an account that the groups give rise to.
-    name: String,
+    pub(super) name: String,
     /// The highest that their groups give.
     role: Option<Role>,
 }

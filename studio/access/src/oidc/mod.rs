@@ -4,6 +4,8 @@
 //! verifier are derived from it, so each is bound to that browser, and a stranger who starts
 //! journeys leaves nothing in our memory.
 
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod identity;
 mod remote;
 mod token;

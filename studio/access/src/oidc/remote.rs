@@ -98,16 +98,19 @@ impl Remote {
         fetch("the token endpoint", request.body(form.finish()))
     }
 
-    /// A key of a kind that we do not know is passed over.
     pub(super) fn keys(&self, metadata: &Metadata) -> Result<Vec<Jwk>, Failure> {
-        let set: Value = fetch("the list of keys", self.0.get(metadata.jwks_uri.0.clone()))?;
-        let keys = set["keys"].as_array().into_iter().flatten();
-        Ok(keys.filter_map(|it| Jwk::deserialize(it).ok()).collect())
+        fetch("the list of keys", self.0.get(metadata.jwks_uri.0.clone())).map(|it| keys_in(&it))
     }
 
     pub(super) fn user_info(&self, endpoint: &Endpoint, token: &str) -> Result<Claims, Failure> {
         fetch("the user info endpoint", self.0.get(endpoint.0.clone()).bearer_auth(token))
     }
+}
+
+/// A key of a kind that we do not know is passed over.
+pub(super) fn keys_in(set: &Value) -> Vec<Jwk> {
+    let keys = set["keys"].as_array().into_iter().flatten();
+    keys.filter_map(|it| Jwk::deserialize(it).ok()).collect()
 }
 
 fn fetch<T: DeserializeOwned>(what: &str, request: RequestBuilder) -> Result<T, Failure> {

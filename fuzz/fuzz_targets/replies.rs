@@ -1,0 +1,3 @@
+#![no_main]
+
+mamparo_fuzz::main!(replies);
