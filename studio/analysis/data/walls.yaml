@@ -175,6 +175,8 @@ stacks:
   firecracker: MicroVM de Firecracker sobre KVM
   qemu-kvm: QEMU sobre KVM
   mamparo: MicroVM de Firecracker sin tarjeta de red, bajo Mamparo
+  mamparo-qemu: QEMU sobre KVM sin tarjeta de red, bajo Mamparo
+  mamparo-emulated: El emulador de QEMU, confinado y sin red, bajo Mamparo
   google-kvm: KVM con el monitor propio de Google
   kvm: KVM, con un monitor sin especificar
   vm: Máquinas virtuales, sobre un hipervisor sin especificar

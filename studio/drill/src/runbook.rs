@@ -101,7 +101,8 @@ impl Cut {
     fn on(graph: &Graph<'_>, flaws: &Flaws, platform: &PlatformAnswer<'_>) -> Option<Self> {
         let (model, Item::Pool(pool)) = (graph.model, platform.answer.item) else { return None };
         let breached = Some(platform.leak.max(platform.crash)).filter(|it| it.is_possible())?;
-        let hosted = || (0..model.links.len()).filter(|it| model.links[*it].pool == pool);
+        let hosted =
+            || (0..model.links.len()).filter(|it| model.links[*it].pools().any(|it| it == pool));
         let is_at_stake =
             |it: &usize| platform.leak == Truth::No || model.links[*it].has_anything();
         let stopped = BTreeSet::from_iter(hosted().filter(is_at_stake));

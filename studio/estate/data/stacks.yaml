@@ -39,6 +39,18 @@ catalogue:
       chains: [{first: [firecracker, mamparo-gateway], then: [linux/syscall, linux/net]}]
       can_adopt: true
 
+    - id: mamparo-qemu
+      name: QEMU on KVM with no network card, under Mamparo
+      doors: {kvm: true, mamparo-node: true}
+      chains: [{first: [qemu, mamparo-gateway], then: [linux/syscall, linux/net]}]
+
+    # QEMU does not treat its emulator as a boundary, so a tenant is taken to have the jailed process
+    # and its system calls. That process can make no socket, and so no packet.
+    - id: mamparo-emulated
+      name: QEMU's emulator in a jail with no network, under Mamparo
+      doors: {linux/syscall: true, mamparo-node: true}
+      chains: [{first: [qemu, mamparo-gateway], then: [linux/net]}]
+
     - id: xen
       name: Xen
       doors: {xen: true, linux/net: true}

@@ -177,7 +177,13 @@ impl Entry {
         match self {
             Self::Vendor(it) => vec![&mut it.sub_processors],
             Self::Workload(it) => {
-                vec![&mut it.handles, &mut it.holds, &mut it.uses, &mut it.depends_on]
+                vec![
+                    &mut it.handles,
+                    &mut it.holds,
+                    &mut it.uses,
+                    &mut it.depends_on,
+                    &mut it.also_on,
+                ]
             }
             Self::Credential(it) => vec![&mut it.grants],
             Self::Flow(it) => vec![&mut it.data, &mut it.crosses],

@@ -151,6 +151,8 @@ pub struct Platform {
     pub runs_on: Option<String>,
     /// Whether one flaw in a component reaches the host, where that differs from the stack.
     pub doors: BTreeMap<String, Truth>,
+    /// If it is one host of a Mamparo fleet, the name that `mamparo fleet` knows it by.
+    pub host: Option<String>,
     /// What its hosts have booted, like `kernel: 6.12.113`. Several versions have commas between them.
     pub versions: BTreeMap<String, String>,
     pub notes: Option<String>,
@@ -180,6 +182,8 @@ pub struct Workload {
     pub zone: Option<String>,
     /// A platform in this file, a service in the catalogue, or `unknown`.
     pub platform: String,
+    /// Other platforms on which it runs too.
+    pub also_on: Vec<String>,
     /// The vendor who runs it for the company.
     pub vendor: Option<String>,
     /// It stands for whatever that vendor runs, until the vendor says more.

@@ -123,7 +123,7 @@ pub(crate) fn differing<'a>(
 }
 
 pub(crate) fn is_list(field: &str) -> bool {
-    const LISTS: &str = "handles holds uses depends_on incomplete grants sub_processors crosses about data aliases ground";
+    const LISTS: &str = "handles holds uses depends_on also_on incomplete grants sub_processors crosses about data aliases ground";
     LISTS.split(' ').any(|list| list == field) || is_list_of_maps(field)
 }
 

@@ -71,10 +71,12 @@ impl Writer<'_> {
     fn workload(&mut self, it: usize) {
         let (links, workload) = (&self.model.links[it], it as u32);
         let untrusted = self.model.estate.workloads[it].untrusted_code;
-        self.add(untrusted, &[], Foothold(links.pool), Why::UntrustedCode { workload });
-        self.certain(&[Controlled(it)], Foothold(links.pool), Why::ControlledTenant);
-        for (effect, state) in Effect::ALL.into_iter().zip(Fact::about(Item::Workload(it))) {
-            self.certain(&[Host(links.pool, effect)], state, Why::OnHost);
+        for pool in links.pools() {
+            self.add(untrusted, &[], Foothold(pool), Why::UntrustedCode { workload });
+            self.certain(&[Controlled(it)], Foothold(pool), Why::ControlledTenant);
+            for (effect, state) in Effect::ALL.into_iter().zip(Fact::about(Item::Workload(it))) {
+                self.certain(&[Host(pool, effect)], state, Why::OnHost);
+            }
         }
         self.certain(&[Controlled(it)], Read(it), Why::Controlled);
         self.certain(&[Controlled(it)], Down(it), Why::Controlled);

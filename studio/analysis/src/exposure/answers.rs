@@ -79,6 +79,9 @@ pub struct PlatformAnswer<'a> {
     pub crash: Truth,
     pub foothold: Truth,
     pub vendor: Option<&'a str>,
+    /// Its name in a Mamparo fleet, if it is a host of one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<&'a str>,
     pub stacks: &'a [&'a str],
     pub tenancy: Tenancy,
 }
@@ -163,6 +166,7 @@ impl<'a, 's> Answerer<'a, 's> {
             crash,
             foothold: outcome.of(Fact::Foothold(it)),
             vendor: pool.vendor,
+            host: pool.platform.and_then(|it| it.host.as_deref()),
             stacks: &pool.stacks,
             tenancy: pool.tenancy,
         }

@@ -209,7 +209,9 @@ fn ask<'a>(graph: &Graph<'a>, doubt: Doubt, flaws: &BTreeSet<usize>) -> Question
         ),
         Doubt::Anywhere(pool) => {
             let workloads = model.estate.workloads.iter().zip(&model.links);
-            let names = workloads.filter(|(_, links)| links.pool == pool).map(|(it, _)| &it.id);
+            let names = workloads
+                .filter(|(_, links)| links.pools().any(|it| it == pool))
+                .map(|(it, _)| &it.id);
             let above = model.pools.iter().filter(|it| it.beneath == Some(pool)).map(|it| &it.id);
             (
                 "platform",

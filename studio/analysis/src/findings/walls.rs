@@ -65,14 +65,15 @@ impl Inspector<'_> {
         }
         let mut beside = BTreeMap::<_, Vec<_>>::new();
         for (workload, links) in model.links.iter().enumerate() {
-            let truth = nearest[links.pool].unwrap_or_default();
+            let truth = links.pools().filter_map(|pool| nearest[pool]).max().unwrap_or_default();
             for jewel in model.crown_jewels_in(workload).filter(|_| truth.is_possible()) {
                 beside.entry((jewel, truth)).or_default().push(workload);
             }
         }
         for ((jewel, truth), workloads) in beside {
+            let pools = workloads.iter().flat_map(|it| model.links[*it].pools());
             let pools: BTreeSet<_> =
-                workloads.iter().map(|it| Item::Pool(model.links[*it].pool)).collect();
+                pools.filter(|it| nearest[*it] == Some(truth)).map(Item::Pool).collect();
             let (severity, share) = if truth == Truth::Yes {
                 (Severity::High, self.language.pick("share", "hay"))
             } else {

@@ -156,7 +156,10 @@ fn edit(estate: &mut Estate, model: &Model<'_>, edit: &Edit) {
             readers.iter().for_each(|reader| estate.workloads[*reader].uses.push(key.clone()));
         }
         Edit::Move { workloads, to } => {
-            workloads.iter().for_each(|it| estate.workloads[*it].platform.clone_from(&to.id));
+            for moved in workloads {
+                let moved = &mut estate.workloads[*moved];
+                (moved.platform, moved.also_on) = (to.id.clone(), Vec::new());
+            }
             estate.platforms.push((**to).clone());
         }
         Edit::Dedicate { pool } => {
@@ -192,6 +195,10 @@ fn declared<'e>(estate: &'e mut Estate, model: &Model<'_>, pool: usize) -> &'e m
     {
         workload.platform.clone_from(&this.id);
     }
+    let others = estate.workloads.iter_mut().flat_map(|it| &mut it.also_on);
+    others
+        .filter(|id| model.find(id) == Some(Item::Pool(pool)))
+        .for_each(|id| id.clone_from(&this.id));
     let above = estate.platforms.iter_mut().zip(&model.pools).take(model.estate.platforms.len());
     for (platform, _) in above.filter(|(it, was)| {
         was.beneath == Some(pool) && it.runs_on.as_ref().is_some_and(|on| on != BARE_METAL)

@@ -64,7 +64,7 @@ pub(super) fn of(
     };
     let mut tenants = vec![Vec::new(); model.pools.len()];
     for (workload, links) in model.links.iter().enumerate() {
-        tenants[links.pool].push(workload);
+        links.pools().for_each(|pool| tenants[pool].push(workload));
         BTreeSet::from_iter(links.holds.iter().chain(&links.uses))
             .into_iter()
             .for_each(|it| offers.carriers[*it].push(workload));
@@ -95,8 +95,8 @@ pub(super) fn of(
 /// For each pool, the workloads that move if it does: its own, and those of the pools above it.
 fn loads(model: &Model<'_>) -> Vec<usize> {
     let mut loads = vec![0; model.pools.len()];
-    for links in &model.links {
-        let layers = std::iter::successors(Some(links.pool), |pool| model.pools[*pool].beneath);
+    for pool in model.links.iter().flat_map(|links| links.pools()) {
+        let layers = std::iter::successors(Some(pool), |pool| model.pools[*pool].beneath);
         layers.for_each(|pool| loads[pool] += 1);
     }
     loads

@@ -59,7 +59,7 @@ impl<'a> Platforms<'a> {
         let (model, language, quiet) = (graph.model, graph.language, Scenario::default());
         let mut tenants = vec![Vec::new(); model.pools.len()];
         for (workload, links) in model.estate.workloads.iter().zip(&model.links) {
-            tenants[links.pool].push(&*workload.id);
+            links.pools().for_each(|pool| tenants[pool].push(&*workload.id));
         }
         let standing = graph.solve(&quiet);
         let describe = |(pool, workloads): (usize, Vec<&'a str>)| {

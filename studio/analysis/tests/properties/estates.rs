@@ -124,6 +124,7 @@ impl Dice {
             estate.workloads.push(Workload {
                 id: id.clone(),
                 platform: self.pick(&platforms),
+                also_on: self.some(&platforms, 8),
                 untrusted_code: if self.one_in(5) {
                     self.pick(&[Truth::Yes, Truth::Unknown])
                 } else {

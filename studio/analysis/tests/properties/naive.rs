@@ -162,10 +162,12 @@ impl<'a> World<'a> {
         }
         for it in &estate.workloads {
             let (id, is_untrusted) = (&*it.id, self.holds(it.untrusted_code));
-            add(is_untrusted || has(id, Control), &it.platform, Foothold);
-            add(has(&it.platform, Execute), id, Control);
-            add(has(&it.platform, Leak) || has(id, Control), id, Read);
-            add(has(&it.platform, Crash) || has(id, Control), id, Down);
+            for platform in it.also_on.iter().chain([&it.platform]) {
+                add(is_untrusted || has(id, Control), platform, Foothold);
+                add(has(platform, Execute), id, Control);
+                add(has(platform, Leak) || has(id, Control), id, Read);
+                add(has(platform, Crash) || has(id, Control), id, Down);
+            }
             let needed =
                 or_any(&it.depends_on, &it.incomplete, List::DependsOn, all_workloads().collect());
             add(needed.iter().any(|other| has(other, Down)), id, Down);

@@ -194,7 +194,8 @@ impl Ground {
             });
         }
         for (workload, destination) in &self.moved {
-            estate.workloads[*workload].platform = refuge(stage, destination);
+            let moved = &mut estate.workloads[*workload];
+            (moved.platform, moved.also_on) = (refuge(stage, destination), Vec::new());
         }
         estate
     }

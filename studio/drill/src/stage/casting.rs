@@ -35,7 +35,8 @@ impl Reach {
         let (model, none, mut flaws) = (graph.model, Barriers::default(), Flaws::default());
         flaws.fail(Some(pool), flaw, effect, Truth::Yes);
         let start = Position::new(graph, &flaws, &none);
-        let hosted = (0..model.links.len()).filter(|it| start.is_on(model.links[*it].pool));
+        let hosted = (0..model.links.len())
+            .filter(|it| model.links[*it].pools().any(|pool| start.is_on(pool)));
         let workloads = Vec::from_iter(hosted);
         let down = start.down().filter(|_| effect == Effect::Crash);
         let harm = down.map(|it| prices::of_outage(&model.estate.workloads[it], DAY)).sum();

@@ -23,7 +23,9 @@ pub enum Item {
 /// A workload's fields, as positions.
 #[derive(Debug)]
 pub struct Links {
+    /// The one that it is listed under.
     pub pool: usize,
+    pub also_on: Vec<usize>,
     pub handles: Vec<usize>,
     pub holds: Vec<usize>,
     pub uses: Vec<usize>,
@@ -31,6 +33,10 @@ pub struct Links {
 }
 
 impl Links {
+    pub fn pools(&self) -> impl Iterator<Item = usize> {
+        [self.pool].into_iter().chain(self.also_on.iter().copied())
+    }
+
     /// Whether an attacker gains any data or secret by it.
     pub fn has_anything(&self) -> bool {
         [&self.handles, &self.holds, &self.uses].iter().any(|it| !it.is_empty())
@@ -68,8 +74,8 @@ impl<'a> Model<'a> {
         let mut names = Names::declare(estate, lost_ids);
         let (pools, placements) = pools::resolve(estate, catalogue, &mut names);
 
-        let links =
-            estate.workloads.iter().zip(placements).enumerate().map(|(index, (workload, pool))| {
+        let links = estate.workloads.iter().zip(placements).enumerate().map(
+            |(index, (workload, (pool, also_on)))| {
                 let mut list = |field, ids, kind| {
                     let path = || Path::top("workloads").index(index).field(field);
                     names
@@ -80,12 +86,14 @@ impl<'a> Model<'a> {
                 };
                 Links {
                     pool,
+                    also_on,
                     handles: list("handles", &workload.handles, Section::Data),
                     holds: list("holds", &workload.holds, Section::Credential),
                     uses: list("uses", &workload.uses, Section::Credential),
                     depends_on: list("depends_on", &workload.depends_on, Section::Workload),
                 }
-            });
+            },
+        );
         let links = links.collect();
 
         let grants = estate.credentials.iter().enumerate().map(|(index, credential)| {

@@ -1,5 +1,7 @@
 //! Pools of hosts: the estate's platforms, the services that it names, and what lies beneath those.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Model;
@@ -46,12 +48,12 @@ struct Builder<'a, 'n> {
     implied_ids: HashSet<String>,
 }
 
-/// Also returns the pool of each workload, which means nothing if a mistake was reported.
+/// Also returns the pool of each workload and its others, which mean nothing if a mistake was reported.
 pub(super) fn resolve<'a>(
     estate: &'a Estate,
     catalogue: &'a Catalogue,
     names: &mut Names<'a>,
-) -> (Vec<Pool<'a>>, Vec<usize>) {
+) -> (Vec<Pool<'a>>, Vec<(usize, Vec<usize>)>) {
     let (pools, by_service, like_service, implied_ids) = Default::default();
     let mut builder =
         Builder { estate, catalogue, names, pools, by_service, like_service, implied_ids };
@@ -70,9 +72,14 @@ pub(super) fn resolve<'a>(
     }
     builder.check_for_circles();
     let workloads = estate.workloads.iter().enumerate();
-    let placements =
-        workloads.map(|(index, it)| builder.find(&it.platform, ("workloads", index, "platform")));
-    let placements = placements.map(Option::unwrap_or_default).collect();
+    let placements = workloads.map(|(index, it)| {
+        let first =
+            builder.find(&it.platform, ("workloads", index, "platform")).unwrap_or_default();
+        let others =
+            it.also_on.iter().filter_map(|id| builder.find(id, ("workloads", index, "also_on")));
+        (first, Vec::from_iter(BTreeSet::from_iter(others.filter(|other| *other != first))))
+    });
+    let placements = placements.collect();
     (builder.pools, placements)
 }
 

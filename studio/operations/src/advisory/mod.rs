@@ -1,10 +1,12 @@
 //! A flaw, from its first rumour to its last patch.
 
+mod hosts;
 mod news;
 pub mod records;
 mod statement;
 mod view;
 
+pub use hosts::{Reach, ReachedHost};
 use mamparo_analysis::Refusal;
 use mamparo_analysis::advisory::Assessment;
 use mamparo_estate::{Advisory, Date};

@@ -1,6 +1,7 @@
 //! `advisory`: a flaw, from its first rumour to its last patch.
 
 mod feeds;
+mod hosts;
 mod import;
 mod inspect;
 mod news;
@@ -55,6 +56,8 @@ enum Command {
     List(view::List),
     /// Show what was said of one, and where each platform stands
     Show(view::Show),
+    /// Name the hosts of a Mamparo fleet that it reaches, for `mamparo fleet drain`
+    Hosts(hosts::Hosts),
     /// Say what the latest news changed, and why
     Diff(view::Diff),
 }
@@ -75,6 +78,7 @@ impl Advisory {
             Command::Affects(command) => command.execute().map(answered),
             Command::List(command) => command.execute().map(answered),
             Command::Show(command) => command.execute().map(answered),
+            Command::Hosts(command) => command.execute().map(answered),
             Command::Diff(command) => command.execute().map(answered),
         }
     }

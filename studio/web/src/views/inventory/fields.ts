@@ -44,6 +44,7 @@ const table = {
   handles: { type: "many", among: ["data"], mayLack: true },
   holds: { type: "many", among: ["credential"], mayLack: true },
   uses: { type: "many", among: ["credential"], mayLack: true },
+  also_on: { type: "many", among: ["platform"] },
   depends_on: { type: "many", among: ["workload"], mayLack: true },
   provisional: { type: "choice", words: flagWords, otherwise: "false" },
   outage_loss: { type: "loss" },
@@ -61,6 +62,7 @@ const table = {
   stack: { type: "one", among: ["stack"] },
   tenancy: { type: "choice", words: tenancyWords },
   runs_on: { type: "one", among: ["bare-metal", "platform", "service"] },
+  host: { type: "text" },
   versions: { type: "map", among: ["program"] },
   doors: { type: "map", among: ["component"], words: doorWords },
 
@@ -101,7 +103,7 @@ export const forms: {
 } = {
   workload: {
     main: ["name", "owner", "zone", "platform", "untrusted_code", "handles", "holds"],
-    more: ["uses", "depends_on", "outage_loss", "vendor", "provisional", "notes", "extra"],
+    more: ["uses", "depends_on", "also_on", "outage_loss", "vendor", "provisional", "notes", "extra"],
   },
   data: {
     main: ["name", "owner", "zone", "sensitivity", "loss"],
@@ -110,7 +112,7 @@ export const forms: {
   credential: { main: ["name", "owner", "grants"], more: ["lifetime", "rotated", "notes"] },
   platform: {
     main: ["name", "owner", "service", "stack", "tenancy"],
-    more: ["runs_on", "vendor", "versions", "doors", "notes"],
+    more: ["runs_on", "vendor", "versions", "host", "doors", "notes"],
   },
   zone: { main: ["name", "within", "notes"], more: [] },
   actor: { main: ["name", "zone", "notes"], more: [] },
