@@ -3,6 +3,7 @@
 //! Times are milliseconds since the epoch, durations are milliseconds, and memory is in MiB. A field
 //! with no value is left out, as the official clients refuse `null` in most places.
 
+pub mod fleet;
 mod objects;
 mod queries;
 mod replies;

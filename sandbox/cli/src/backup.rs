@@ -8,7 +8,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 
 use clap::Args;
-use mamparo_control::{Clerk, Directory};
+use mamparo_control::{Clerk, Desk, Directory, Seat};
 use mamparo_feedback::{Doing, Problem, Result};
 use mamparo_home::read_json;
 use mamparo_node::service::{self, SavedDisk};
@@ -54,7 +54,7 @@ impl Backup {
             .mode(0o700)
             .create(&self.directory)
             .doing(format_args!("make {}", self.directory.display()))?;
-        let count = self.fill(&state).inspect_err(|_| drop(fs::remove_dir_all(&self.directory)))?;
+        let count = self.fill(state).inspect_err(|_| drop(fs::remove_dir_all(&self.directory)))?;
         say(format_args!(
             "{} has the store, the secrets key and {count} disks",
             self.directory.display()
@@ -62,11 +62,12 @@ impl Backup {
         Ok(())
     }
 
-    fn fill(&self, state: &State) -> Result<usize> {
+    fn fill(&self, state: State) -> Result<usize> {
         let node = service::Backup::begin(&state.home)?;
         let copy = Directory::at(self.directory.join(CONTROL))?;
-        let (disks, left_out) =
-            node.save(&Clerk::Copy.run(&state.control, Some(&copy))?.disks, &self.directory)?;
+        let desk = Desk { destination: Some(&copy), ..Desk::default() };
+        let named = Clerk::Copy.run(&Seat::Alone(state.control), desk)?.disks;
+        let (disks, left_out) = node.save(&named, &self.directory)?;
         if left_out > 0 {
             say(format_args!(
                 "running sandboxes will come back at their last snapshots, if they have any: {left_out}"
@@ -114,7 +115,7 @@ impl Restore {
         }
         service::Backup::begin(&state.home)?.restore(&disks, &self.directory)?;
         state.control.restore_from(&self.directory.join(CONTROL))?;
-        Clerk::Revive.run(&state.control, None)?;
+        Clerk::Revive.run(&Seat::Alone(state.control), Desk::default())?;
         say(format_args!("restored the store, the secrets key and {} disks", disks.len()));
         Ok(())
     }

@@ -5,6 +5,7 @@ compile_error!("mamparo runs on x86-64 Linux");
 
 mod backup;
 mod doctor;
+mod fleet;
 mod image;
 mod mcp;
 mod network;
@@ -44,9 +45,10 @@ enum Command {
     Run(Box<run::Run>),
     /// Serve sandboxes to many tenants, over Vercel Sandbox's API
     Serve(serve::Serve),
-    /// Create, list and revoke this host's API tokens
-    #[command(subcommand)]
-    Token(token::TokenCommand),
+    /// Create, list and revoke API tokens
+    Token(token::Tokens),
+    /// See, drain and contain a server's hosts, and describe them for the studio
+    Fleet(Box<fleet::Fleet>),
     /// Use the sandboxes of a server
     Sandbox(Box<remote::Remote>),
     /// Give an AI agent a sandbox on a server, over the Model Context Protocol
@@ -110,6 +112,7 @@ fn execute(command: Command) -> Result<u8> {
             Command::Run(run) => run.execute().await,
             Command::Serve(serve) => serve.execute().await.map(|()| 0),
             Command::Token(token) => token.execute().map(|()| 0),
+            Command::Fleet(fleet) => fleet.execute().await,
             Command::Sandbox(remote) => remote.execute().await,
             Command::Mcp(mcp) => mcp.execute().await.map(|()| 0),
             Command::Backup(backup) => backup.execute().map(|()| 0),

@@ -1,5 +1,6 @@
-//! A client of the HTTP API, for `mamparo sandbox` and `mamparo mcp`.
+//! A client of the HTTP API, for `mamparo sandbox`, `mamparo mcp` and `mamparo fleet`.
 
+mod fleet;
 mod sandboxes;
 mod session;
 

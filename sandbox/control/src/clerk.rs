@@ -3,7 +3,8 @@
 //! They are done in control's jail, so that root never parses a file that control could have shaped.
 
 use std::fs::{self, File};
-use std::os::fd::AsFd;
+use std::io::{Seek, Write};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
@@ -11,13 +12,16 @@ use mamparo_feedback::{Doing, Problem, Result};
 use mamparo_jail::Syscalls;
 use mamparo_jail::helper::{Helper, Passed};
 use mamparo_protocol::{Id, Project, now};
+use rustix::fs::{MemfdFlags, memfd_create};
 use serde::{Deserialize, Serialize};
 
+use crate::fleet::Fleet;
 use crate::jail::{INSIDE, KEY, STORE, store_calls};
+use crate::node::NodeLink;
 use crate::process::{logged, open_files};
 use crate::store::{Batch, Snapshot, Store, text};
-use crate::upkeep::NAMED_DISKS;
-use crate::{Directory, Token};
+use crate::sweep::NAMED_DISKS;
+use crate::{Directory, FleetAccess, Seat, Token};
 
 const COPY: &str = "/copy";
 
@@ -26,6 +30,7 @@ pub enum Clerk {
     /// With no project, an operator's.
     IssueToken {
         project: Option<Project>,
+        runs_the_fleet: bool,
         label: Option<String>,
         expires_at: Option<i64>,
     },
@@ -35,6 +40,23 @@ pub enum Clerk {
     Copy,
     /// Counts as a use of every snapshot, or an old backup's would expire at the first start.
     Revive,
+    ListImages,
+    /// Gives a fleet the image of this name, from the depot.
+    PushImage(String),
+    RemoveImage(String),
+    /// Copies a single host into a fleet, whose ledger will know it by this name.
+    Adopt(Id),
+}
+
+/// What only some jobs need.
+#[derive(Default)]
+pub struct Desk<'a> {
+    /// Where a copy goes.
+    pub destination: Option<&'a Directory>,
+    /// Of the single host that is adopted.
+    pub source: Option<&'a Directory>,
+    /// A line to the disks and the images of a home.
+    pub depot: Option<OwnedFd>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -44,27 +66,64 @@ pub struct Receipt {
     pub bearer: String,
     /// Those that a copy of the store names.
     pub disks: Vec<Id>,
+    /// A fleet's, each with its digest.
+    pub images: Vec<(String, String)>,
+    /// How many of each kind of thing were adopted.
+    pub counts: Vec<(String, usize)>,
 }
 
 impl Clerk {
-    /// Only [`Clerk::Copy`] needs a `destination`.
-    pub fn run(&self, directory: &Directory, destination: Option<&Directory>) -> Result<Receipt> {
+    pub fn run(&self, seat: &Seat, desk: Desk<'_>) -> Result<Receipt> {
         let stderr = std::io::stderr().as_fd().try_clone_to_owned().doing("share stderr")?;
+        // The job is on a command line, which anyone can read.
+        let write_access = || {
+            let mut file = File::from(memfd_create("access", MemfdFlags::CLOEXEC)?);
+            file.write_all(&serde_json::to_vec(&seat.access())?)?;
+            file.rewind().map(|()| file)
+        };
+        let access = write_access().doing("pass on the fleet's settings")?;
         self.run_jailed(
             |jail| {
-                directory.furnish(jail.stderr(stderr));
-                destination.map(|destination| jail.show_writable(destination.path(), COPY));
+                seat.furnish(jail.stderr(stderr));
+                desk.source.inspect(|source| source.furnish(jail));
+                desk.destination.map(|it| jail.show_writable(it.path(), COPY));
+                jail.pass(access);
+                desk.depot.map(|depot| jail.pass(depot));
             },
             |()| (),
         )
+    }
+
+    async fn perform_in_fleet(self, access: &FleetAccess, mut passed: Passed) -> Result<Receipt> {
+        let (store, keys, fleet) = Fleet::join(access).await?;
+        let mut depot = async || {
+            let line = tokio::net::UnixStream::from_std(OwnedFd::from(passed.next_file()?).into());
+            NodeLink::over(line.doing("reach the depot")?).await.doing("reach the depot")
+        };
+        let mut counts = Vec::new();
+        match self {
+            Self::ListImages => Ok(()),
+            Self::PushImage(name) => fleet.vault.push_image(&depot().await?, &name).await,
+            Self::RemoveImage(name) => fleet.vault.remove_image(&name).await,
+            Self::Adopt(host) => {
+                let (source, depot) = (open_files().await?, depot().await?);
+                let adopted = fleet.adopt(&keys, &source, &depot, &host).await;
+                source.0.close().await;
+                adopted.map(|adopted| counts = adopted)
+            }
+            other => return other.perform(&store).await,
+        }
+        .map_err(logged)?;
+        let images = fleet.vault.images().await.map_err(logged)?;
+        Ok(Receipt { images, counts, ..Receipt::default() })
     }
 
     async fn perform(self, store: &Store) -> Result<Receipt> {
         let save =
             async |token: &Token| store.commit(Batch::default().save(token)).await.map_err(logged);
         match self {
-            Self::IssueToken { project, label, expires_at } => {
-                let (token, bearer) = Token::issue(project, label, expires_at);
+            Self::IssueToken { project, runs_the_fleet, label, expires_at } => {
+                let (token, bearer) = Token::issue(project, runs_the_fleet, label, expires_at);
                 save(&token).await?;
                 Ok(Receipt { tokens: vec![token], bearer, ..Receipt::default() })
             }
@@ -92,6 +151,10 @@ impl Clerk {
                 store.commit(&batch).await.map(|()| Receipt::default()).map_err(logged)
             }
             Self::Copy => Ok(Receipt { disks: copy(store).await?, ..Receipt::default() }),
+            Self::ListImages | Self::PushImage(_) | Self::RemoveImage(_) | Self::Adopt(_) => {
+                let next_step = "give --config a control's file, which has a [fleet] table";
+                Err(Problem::new("this is for a fleet", next_step))
+            }
         }
     }
 }
@@ -109,7 +172,7 @@ async fn copy(store: &Store) -> Result<Vec<Id>> {
             .create_new(true)
             .mode(0o600)
             .open(Path::new(COPY).join(KEY))?;
-        std::io::Write::write_all(&mut copy, &fs::read(Path::new(INSIDE).join(KEY))?)
+        copy.write_all(&fs::read(Path::new(INSIDE).join(KEY))?)
     };
     copy_key().doing("copy the secrets key")?;
     let copy = Store::open(&path).await.map_err(failed)?;
@@ -127,9 +190,15 @@ impl Helper for Clerk {
         store_calls()
     }
 
-    fn work(self, _: Passed, _: &mut dyn FnMut(())) -> Result<Receipt> {
+    fn work(self, mut passed: Passed, _: &mut dyn FnMut(())) -> Result<Receipt> {
+        let access = std::io::BufReader::new(passed.next_file()?);
+        let access: Option<FleetAccess> =
+            serde_json::from_reader(access).doing("read the fleet's settings")?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         runtime.doing("start")?.block_on(async {
+            if let Some(access) = &access {
+                return self.perform_in_fleet(access, passed).await;
+            }
             let (store, _) = open_files().await?;
             let receipt = self.perform(&store).await;
             store.close().await;

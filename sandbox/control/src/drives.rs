@@ -1,11 +1,12 @@
 //! Drives: named disks that outlast sandboxes, each with one writer at a time.
 
 use mamparo_api::{self as api, DriveRequest, MountMode};
-use mamparo_protocol::{Attachment, CopyDrive, Project, now};
+use mamparo_protocol::{Attachment, CopyDrive, Fault, Project, now};
 use mamparo_wire::setup::DriveMount;
 
 use crate::Control;
 use crate::error::{Error, Result, require};
+use crate::fleet::local_host;
 use crate::quota::Demand;
 use crate::sandboxes::{check_name, check_region};
 use crate::store::{Batch, Drive, Sandbox, Session, text};
@@ -30,7 +31,7 @@ impl Control {
             return Err(Error::foreign("project", &named));
         }
         check_region(&self.settings.region, request.region.as_deref())?;
-        let _admitting = self.admitting.lock().await;
+        let admission = self.store.admit().await?;
         if let Some(drive) = self.drive_named(project, name).await? {
             let size = drive.shown.max_size_bytes;
             let fits = request.max_size_bytes.is_none_or(|wanted| wanted == size);
@@ -43,41 +44,70 @@ impl Control {
             request.max_size_bytes.unwrap_or(u64::from(self.settings.sandbox.drive_gib) << 30);
         require(SIZES.contains(&bytes), || "maxSizeBytes is from 16 MiB to 1 TiB")?;
         let drive = self.new_drive(project, name, bytes)?;
-        self.add_drive(&drive).await.map(|()| (drive, true))
+        self.check_drive(&drive).await?;
+        admission.commit(Batch::default().save(&drive)).await.map(|()| (drive, true))
     }
 
     pub(crate) async fn fork_drive(&self, parent: Drive, name: &str) -> Result<Drive> {
+        self.require_uncontained(&parent.project).await?;
         let mut drive = self.new_drive(&parent.project, name, parent.shown.max_size_bytes)?;
-        drive.shown.root_drive_id = parent.shown.root_drive_id.or(Some(parent.shown.id.clone()));
-        drive.shown.parent_drive_id = Some(parent.shown.id);
+        drive.shown.root_drive_id =
+            parent.shown.root_drive_id.clone().or(Some(parent.shown.id.clone()));
+        drive.shown.parent_drive_id = Some(parent.shown.id.clone());
         // One at a time, or copies that are then refused could fill the host's disk.
-        let _copying = self.locks.lock(format!("drives {}", drive.project)).await;
+        let _copying = self.store.lock(format!("drives {}", drive.project)).await?;
         self.check_drive(&drive).await?;
+        if self.fleet.is_some() {
+            return self.fork_stored_drive(&parent, drive).await;
+        }
         self.unnamed_disks.lock().await.insert(drive.id.clone());
         let copy = async {
-            self.node.call(CopyDrive { from: parent.id, to: drive.id.clone() }).await?;
-            let _admitting = self.admitting.lock().await;
-            self.add_drive(&drive).await
+            let copy = CopyDrive { from: parent.id, to: drive.id.clone() };
+            self.contacts.node(&local_host())?.call(copy).await?;
+            let admission = self.store.admit().await?;
+            self.check_drive(&drive).await?;
+            admission.commit(Batch::default().save(&drive)).await
         };
         let copied = copy.await;
         self.unnamed_disks.lock().await.remove(&drive.id);
         copied.map(|()| drive)
     }
 
+    /// An object never changes, so a drive that has no writer shares its own with the fork.
+    async fn fork_stored_drive(&self, parent: &Drive, mut drive: Drive) -> Result<Drive> {
+        let (project, id) = (&parent.project, parent.id.as_str());
+        let copy = self.copy_of_written(&self.drive(project, id).await?).await?;
+        let add = async {
+            let (admission, mut batch) = (self.store.admit().await?, Batch::default());
+            copy.iter().for_each(|copy| copy.confirm(&mut batch));
+            let disk = copy
+                .as_ref()
+                .and_then(|it| it.name.parse().ok())
+                .or(self.drive(project, id).await?.disk);
+            drive.disk = Some(disk.ok_or_else(Fault::empty_drive)?);
+            self.check_drive(&drive).await?;
+            admission.commit(batch.save(&drive)).await
+        };
+        let added = add.await;
+        self.abandon(copy.iter().collect()).await;
+        added.map(|()| drive)
+    }
+
     pub(crate) async fn delete_drive(&self, project: &Project, name_or_id: &str) -> Result<Drive> {
-        let _admitting = self.admitting.lock().await;
+        self.require_uncontained(project).await?;
+        let admission = self.store.admit().await?;
         let drive = self.drive(project, name_or_id).await?;
         require_no_writer(&drive)?;
-        self.store.commit(Batch::default().delete(&drive)).await?;
+        admission.commit(Batch::default().delete(&drive)).await?;
         self.sweep_is_due.notify_one();
         Ok(drive)
     }
 
-    /// The caller holds `admitting` until it has committed the batch.
+    /// The caller holds the admission until it has committed the batch.
     pub(crate) async fn claim_drives(
         &self,
         sandbox: &Sandbox,
-        session: &Session,
+        session: &mut Session,
         batch: &mut Batch,
     ) -> Result<Vec<Attachment>> {
         let mut attachments: Vec<Attachment> = Vec::new();
@@ -101,6 +131,7 @@ impl Control {
                 require_no_writer(&drive)?;
                 drive.set_writer(Some(session), batch);
             }
+            session.loans.extend(drive.disk);
             let mount = DriveMount { path: path.clone(), is_read_only };
             attachments.push(Attachment {
                 drive: drive.id,
@@ -111,10 +142,9 @@ impl Control {
         Ok(attachments)
     }
 
-    pub(crate) async fn release_drives(&self, session: &Session, batch: &mut Batch) -> Result<()> {
-        let mut drives = self.store.all::<Drive>("session_id = $1", &[text(&session.id)]).await?;
-        drives.iter_mut().for_each(|drive| drive.set_writer(None, batch));
-        Ok(())
+    /// Those that it writes to.
+    pub(crate) async fn drives_of(&self, session: &Session) -> Result<Vec<Drive>> {
+        self.store.all("session_id = $1", &[text(&session.id)]).await
     }
 
     fn new_drive(&self, project: &Project, name: &str, max_size_bytes: u64) -> Result<Drive> {
@@ -133,7 +163,7 @@ impl Control {
             parent_drive_id: None,
             root_drive_id: None,
         };
-        Ok(Drive { id, project: project.clone(), shown })
+        Ok(Drive { id, project: project.clone(), shown, disk: None })
     }
 
     async fn drive_named(&self, project: &Project, name: &str) -> Result<Option<Drive>> {
@@ -149,15 +179,10 @@ impl Control {
         self.check_quota(project, Demand { disk_bytes: shown.max_size_bytes, ..Demand::default() })
             .await
     }
-
-    async fn add_drive(&self, drive: &Drive) -> Result<()> {
-        self.check_drive(drive).await?;
-        self.store.commit(Batch::default().save(drive)).await
-    }
 }
 
 impl Drive {
-    fn set_writer(&mut self, session: Option<&Session>, batch: &mut Batch) {
+    pub(crate) fn set_writer(&mut self, session: Option<&Session>, batch: &mut Batch) {
         self.shown.current_session_id = session.map(|it| it.shown.id.clone());
         self.shown.current_sandbox_name = session.map(|it| it.shown.source_sandbox_name.clone());
         self.shown.updated_at = now();

@@ -1,16 +1,19 @@
 //! Why a request was not done, in the shape and with the codes that Vercel's clients act on.
 
 use std::fmt::Display;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use http::StatusCode;
 use http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use mamparo_api::{ErrorDetail, ErrorReply, Status};
-use mamparo_protocol::{Fault, FaultKind};
+use mamparo_protocol::{Fault, FaultKind, now};
 
 /// Under 20, past which the JavaScript SDK gives up at once.
 const USUAL_WAIT_SECONDS: u64 = 5;
+const HOST_UNAVAILABLE: &str = "host_unavailable";
+const OUTAGE_LOGGED_EVERY_MS: i64 = 5000;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,6 +22,13 @@ pub(crate) struct Error {
     pub(crate) status: StatusCode,
     pub(crate) detail: ErrorDetail,
     retry_after: Option<u64>,
+}
+
+/// What a fleet can lose for a while.
+#[derive(Clone, Copy)]
+pub(crate) enum Outage {
+    Database,
+    Bucket,
 }
 
 impl Error {
@@ -74,13 +84,43 @@ impl Error {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal_server_error", message)
     }
 
+    pub(crate) fn unavailable(code: &str, message: impl Display) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, code, message).retry_after(USUAL_WAIT_SECONDS)
+    }
+
     pub(crate) fn closing() -> Self {
-        Self::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "shutting_down",
-            "the server is shutting down; try again soon",
+        Self::unavailable("shutting_down", "the server is shutting down; try again soon")
+    }
+
+    /// Every request and every pass of the upkeep meets it, so the log has it only now and then.
+    pub(crate) fn outage(of: Outage, cause: impl Display) -> Self {
+        static LOGGED_AT: [AtomicI64; 2] = [const { AtomicI64::new(0) }; 2];
+        let what = ["database", "object store"][of as usize];
+        let logged_at = &LOGGED_AT[of as usize];
+        if now() - logged_at.load(Ordering::Relaxed) > OUTAGE_LOGGED_EVERY_MS {
+            logged_at.store(now(), Ordering::Relaxed);
+            tracing::error!("the {what} failed: {cause}");
+        }
+        Self::unavailable(
+            "store_unavailable",
+            format!("the server cannot use its {what}; try again soon"),
         )
-        .retry_after(USUAL_WAIT_SECONDS)
+    }
+
+    pub(crate) fn host_unavailable() -> Self {
+        let message = "the session's host does not answer; try again soon, as the sandbox can \
+            resume elsewhere once that host's lease has ended";
+        Self::unavailable(HOST_UNAVAILABLE, message)
+    }
+
+    pub(crate) fn contained() -> Self {
+        let message = "the operator has contained this sandbox; ask them when it will be released";
+        Self::new(StatusCode::LOCKED, "contained", message)
+    }
+
+    /// Another host might do what this one did not.
+    pub(crate) fn is_of_one_host(&self) -> bool {
+        [HOST_UNAVAILABLE, "busy"].contains(&&*self.detail.code)
     }
 
     pub(crate) fn retry_after(self, seconds: u64) -> Self {
@@ -110,6 +150,8 @@ impl From<Fault> for Error {
                 error
             }
             FaultKind::Busy => Self::busy("busy", message),
+            FaultKind::Contained => Self::contained(),
+            FaultKind::Unavailable => Self::unavailable(HOST_UNAVAILABLE, message),
             FaultKind::Host => Self::internal(message),
         }
     }

@@ -17,8 +17,8 @@ use mamparo_wire::Message;
 use serde::{Deserialize, Serialize};
 use tokio::net::UnixStream;
 
-use crate::Settings;
 use crate::http::MAX_CONNECTIONS;
+use crate::{FleetAccess, Settings};
 
 /// The hidden first argument by which `main` knows to call [`serve`](crate::serve).
 pub const CONTROL: &str = "__control";
@@ -26,6 +26,9 @@ pub const CONTROL: &str = "__control";
 pub(crate) const INSIDE: &str = "/control";
 pub(crate) const STORE: &str = "store.sqlite";
 pub(crate) const KEY: &str = "secrets.key";
+
+/// Beside its clients: the store, the bucket, and a line to each host.
+const OWN_FILES: u64 = 4096;
 
 /// What SQLite and the key's file need.
 #[rustfmt::skip]
@@ -37,6 +40,19 @@ const FILE_CALLS: &[c_long] = &[
 /// It holds the store and the key, and belongs to a uid that has nothing else.
 pub struct Directory(PathBuf);
 
+/// Where control's state is.
+pub enum Seat {
+    Alone(Directory),
+    InFleet(Box<FleetAccess>),
+}
+
+/// The other ends of control's sockets.
+pub struct Lines {
+    pub audit: UnixStream,
+    /// For a single host's own node.
+    pub calls: UnixStream,
+}
+
 /// In DER.
 #[derive(Serialize, Deserialize)]
 pub struct Certificate {
@@ -46,7 +62,7 @@ pub struct Certificate {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Order {
-    Start(Box<Settings>, Option<Certificate>),
+    Start(Box<Settings>, Option<Certificate>, Option<Box<FleetAccess>>),
     Renew(Certificate),
     Stop,
 }
@@ -113,13 +129,27 @@ impl Directory {
     }
 
     pub(crate) fn furnish(&self, jail: &mut Jail) {
+        jail.show_writable(&self.0, INSIDE).owner(Owner::Of(self.0.clone()));
+    }
+}
+
+impl Seat {
+    pub(crate) fn furnish(&self, jail: &mut Jail) {
         let most_files = rustix::process::getrlimit(rustix::process::Resource::Nofile).maximum;
-        jail.show_writable(&self.0, INSIDE).owner(Owner::Of(self.0.clone())).limits(Limits {
+        jail.limits(Limits {
             address_space_bytes: 64 << 30,
             file_bytes: 1 << 40,
-            open_files: most_files.unwrap_or(u64::MAX).min(MAX_CONNECTIONS as u64 + 256),
+            open_files: most_files.unwrap_or(u64::MAX).min(MAX_CONNECTIONS as u64 + OWN_FILES),
             threads: 1024,
         });
+        match self {
+            Self::Alone(directory) => directory.furnish(jail),
+            Self::InFleet(_) => _ = jail.keep_network(),
+        }
+    }
+
+    pub(crate) fn access(&self) -> Option<Box<FleetAccess>> {
+        if let Self::InFleet(access) = self { Some(access.clone()) } else { None }
     }
 }
 
@@ -128,42 +158,45 @@ pub(crate) fn store_calls() -> Syscalls {
 }
 
 impl ControlProcess {
-    /// With the node's end of their line. Control can accept on `listener`, and open no other socket.
-    pub fn spawn(directory: &Directory, listener: TcpListener) -> Result<(Self, UnixStream)> {
+    /// Alone, control can accept on `listener`, and open no other socket.
+    pub fn spawn(seat: &Seat, listener: TcpListener) -> Result<(Self, Lines)> {
         let pair = || {
             let (ours, theirs) = UnixStream::pair()?;
             std::io::Result::Ok((ours, theirs.into_std()?))
         };
-        let ((orders, their_orders), (calls, their_calls)) =
-            (pair().doing("make a socket")?, pair().doing("make a socket")?);
+        let pair = || pair().doing("make a socket");
+        let [(orders, their_orders), (audit, their_audit), (calls, their_calls)] =
+            [pair()?, pair()?, pair()?];
         let syscalls = store_calls()
             .allow_sending()
             .allow(&[SYS_accept4])
             .allow_if(SYS_getsockopt, &[Argument::is(1, SOL_SOCKET), Argument::is(2, SO_ERROR)]);
         let mut jail = Jail::new(Program::current()?, syscalls);
-        directory.furnish(&mut jail);
+        seat.furnish(&mut jail);
         jail.args([CONTROL])
             .stderr(std::io::stderr().as_fd().try_clone_to_owned().doing("share stderr")?);
         jail.pass(their_orders);
+        jail.pass(their_audit);
         jail.pass(their_calls);
         jail.pass(listener);
-        Ok((Self { child: jail.spawn()?, orders }, calls))
+        Ok((Self { child: jail.spawn()?, orders }, Lines { audit, calls }))
     }
 
     /// Returns once it has recovered from any crash, and takes requests. The node must be serving.
     pub async fn start(
         &mut self,
+        seat: &Seat,
         settings: Settings,
         certificate: Option<Certificate>,
     ) -> Result<()> {
-        self.order(Order::Start(settings.into(), certificate)).await
+        self.order(Order::Start(settings.into(), certificate, seat.access())).await
     }
 
     pub async fn renew(&mut self, certificate: Certificate) -> Result<()> {
         self.order(Order::Renew(certificate)).await
     }
 
-    /// Returns once every session has stopped.
+    /// On a single host, it returns once every session has stopped.
     pub async fn stop(&mut self) -> Result<()> {
         self.order(Order::Stop).await
     }

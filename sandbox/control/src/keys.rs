@@ -30,8 +30,12 @@ impl Keys {
     }
 
     pub(crate) fn read(path: &Path) -> io::Result<Self> {
+        Self::parse(&fs::read_to_string(path)?)
+    }
+
+    pub(crate) fn parse(text: &str) -> io::Result<Self> {
         let mut bytes = [0; 32];
-        hex::decode_to_slice(fs::read_to_string(path)?.trim(), &mut bytes)
+        hex::decode_to_slice(text.trim(), &mut bytes)
             .map_err(|_| io::Error::other("it is not 64 hexadecimal digits"))?;
         let derive =
             |purpose: &str| hmac::sign(&hmac::Key::new(HMAC_SHA256, &bytes), purpose.as_bytes());

@@ -1,21 +1,24 @@
 //! Control: tenants, the store and the HTTP API of `mamparo serve`.
 //!
 //! ```text
-//! clients --HTTP--> [ control ] --calls--> node
+//! clients --HTTP--> [ control ] --calls--> its own node, or each node of a fleet
 //!                       |
 //!             the store, and the key
 //! ```
 //!
-//! JAILED: it faces the internet, so it runs with no privilege and cannot open a connection. It is
-//! handed its listener, and sees only its own directory.
+//! JAILED: it faces the internet, so it runs with no privilege, and is handed its listener. On one
+//! host it cannot open a connection, and sees only its own directory. In a fleet it connects, and
+//! sees no file.
 
+mod audit;
 mod clerk;
 mod drives;
 mod error;
+mod fleet;
 mod http;
 mod jail;
 mod keys;
-mod locks;
+mod logs;
 mod metrics;
 mod node;
 mod process;
@@ -24,14 +27,16 @@ mod sandboxes;
 mod settings;
 mod snapshots;
 mod store;
+mod sweep;
 mod tokens;
 mod upkeep;
 
 use std::collections::HashSet;
 
-pub use clerk::{Clerk, Receipt};
+pub use clerk::{Clerk, Desk, Receipt};
+pub use fleet::{BucketAccess, FleetAccess};
 pub use http::openapi;
-pub use jail::{CONTROL, Certificate, ControlProcess, Directory};
+pub use jail::{CONTROL, Certificate, ControlProcess, Directory, Lines, Seat};
 use mamparo_protocol::Id;
 pub use process::serve;
 pub use settings::{Origins, ProjectSettings, Quota, SandboxLimits, Settings};
@@ -39,18 +44,20 @@ pub use tokens::Token;
 use tokio::sync::{Mutex, Notify};
 use tokio_util::sync::CancellationToken;
 
+/// `sbx_`, and 24 digits.
+const ID_OF_SESSION_BYTES: usize = 28;
+
 struct Control {
     settings: Settings,
     store: store::Store,
     keys: keys::Keys,
-    node: node::NodeLink,
+    /// `None` on a single host.
+    fleet: Option<fleet::Fleet>,
+    contacts: fleet::Contacts,
+    audit: audit::Audit,
     metrics: metrics::Metrics,
     turnstiles: quota::Turnstiles,
-    /// Whoever changes a sandbox, or its session, holds the lock for its name.
-    locks: locks::Locks,
-    /// Held from a look at what a project has until the store has what that allowed.
-    admitting: Mutex<()>,
-    /// Copies that the node has or is making, and that the store does not name yet.
+    /// Copies that a single host has or is making, and that the store does not name yet.
     unnamed_disks: Mutex<HashSet<Id>>,
     sweep_is_due: Notify,
     closing: CancellationToken,

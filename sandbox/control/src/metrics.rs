@@ -1,7 +1,9 @@
 //! Figures for Prometheus. No label holds text that a tenant chose.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
+use mamparo_api::fleet::Host;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -21,6 +23,8 @@ pub(crate) struct Metrics {
     started: Family<Labels, Counter>,
     ended: Family<Labels, Counter>,
     spares: Gauge,
+    hosts: Family<Labels, Gauge>,
+    rendering: Mutex<()>,
     live: [Family<Labels, Gauge>; 3],
 }
 
@@ -35,6 +39,8 @@ impl Metrics {
             started: Family::default(),
             ended: Family::default(),
             spares: Gauge::default(),
+            hosts: Family::default(),
+            rendering: Mutex::default(),
             live: Default::default(),
         };
         let registry = &mut metrics.registry;
@@ -55,6 +61,7 @@ impl Metrics {
             metrics.started.clone(),
         );
         registry.register("spares", "Sandboxes in the warm pool", metrics.spares.clone());
+        registry.register("hosts", "Hosts, by their state", metrics.hosts.clone());
         registry.register("sessions_ended", "Sessions that have ended", metrics.ended.clone());
         let [sessions, vcpus, memory] = metrics.live.clone();
         registry.register("sessions", "Live sessions", sessions);
@@ -80,9 +87,13 @@ impl Metrics {
         self.ended.get_or_create(&vec![("reason", reason.into())]).inc();
     }
 
-    /// The caller keeps two of these from running at once.
-    pub(crate) fn render(&self, live: &[Session], spares: u32) -> Result<String> {
-        self.spares.set(spares.into());
+    pub(crate) fn render(&self, live: &[Session], hosts: &[Host]) -> Result<String> {
+        let _alone = self.rendering.lock();
+        self.spares.set(hosts.iter().map(|host| i64::from(host.spares)).sum());
+        self.hosts.clear();
+        for host in hosts {
+            self.hosts.get_or_create(&vec![("state", host.state.to_string())]).inc();
+        }
         self.live.iter().for_each(Family::clear);
         for Session { project, shown, .. } in live {
             let amounts = [1, i64::from(shown.vcpus), i64::from(shown.memory) << 20];

@@ -1,22 +1,35 @@
-//! Control's end of the line to the node.
+//! Control's end of the line to one node.
 
-use mamparo_channel::{Opener, Purpose, Stream, receive, send};
-use mamparo_protocol::{Answer, Audit, AuditEntry, Project, Request};
-use serde_json::Value;
-use tokio::sync::Mutex;
+use std::io;
+use std::sync::Arc;
+
+use mamparo_channel::{Kind, Opener, Purpose, Receiver, Stream, receive, send};
+use mamparo_protocol::{Answer, Request};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::error::{Error, Result};
 
+#[derive(Clone)]
 pub(crate) struct NodeLink {
     opener: Opener,
-    audit: Mutex<Stream>,
+    driver: Arc<AbortOnDropHandle<io::Result<()>>>,
+    /// Held while it is sent an image, as many starts may want the same one.
+    pub(crate) deliveries: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl NodeLink {
-    pub(crate) async fn new(opener: Opener) -> Result<Self> {
-        let mut audit = ask(&opener, Audit {}).await?;
-        answer::<Audit>(&mut audit.receiver).await?;
-        Ok(Self { opener, audit: Mutex::new(audit) })
+    pub(crate) async fn over(
+        line: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    ) -> io::Result<Self> {
+        let (opener, _, driver) = mamparo_channel::connect(line, Kind::Calls).await?;
+        let driver = AbortOnDropHandle::new(tokio::spawn(driver)).into();
+        Ok(Self { opener, driver, deliveries: Arc::default() })
+    }
+
+    /// Breaks every call that is under way.
+    pub(crate) fn cut(&self) {
+        self.driver.abort();
     }
 
     pub(crate) async fn call<R: Request>(&self, request: R) -> Result<R::Reply> {
@@ -33,28 +46,22 @@ impl NodeLink {
 
     /// Its [`answer`] is still to be read.
     pub(crate) async fn ask(&self, request: impl Request) -> Result<Stream> {
-        ask(&self.opener, request).await
-    }
-
-    /// Not safe to cancel.
-    pub(crate) async fn audit(&self, project: Option<Project>, record: Value) {
-        let entry = AuditEntry { project, record: record.to_string() };
-        if let Err(error) = send(&mut self.audit.lock().await.sender, &entry).await {
-            tracing::error!(%error, "the audit log has lost a line");
-        }
+        let mut stream = self.opener.open(Purpose::Call).await.map_err(broken)?;
+        send(&mut stream.sender, &request.into()).await.map_err(broken)?;
+        Ok(stream)
     }
 }
 
-async fn ask(opener: &Opener, request: impl Request) -> Result<Stream> {
-    let mut stream = opener.open(Purpose::Call).await.map_err(broken)?;
-    send(&mut stream.sender, &request.into()).await.map_err(broken)?;
-    Ok(stream)
-}
-
-pub(crate) async fn answer<R: Request>(from: &mut mamparo_channel::Receiver) -> Result<R::Reply> {
+pub(crate) async fn answer<R: Request>(from: &mut Receiver) -> Result<R::Reply> {
     Ok(receive::<Answer<R::Reply>>(from).await.map_err(broken)?.0?)
 }
 
-fn broken(error: std::io::Error) -> Error {
-    Error::internal(format_args!("a call to the node broke: {error}"))
+/// The upkeep logs a line that is lost, once.
+pub(crate) fn broken(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::InvalidData => {
+            Error::internal(format_args!("a call to a node broke: {error}"))
+        }
+        _ => Error::host_unavailable(),
+    }
 }

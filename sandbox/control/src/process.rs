@@ -6,20 +6,22 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use mamparo_channel::{Kind, receive, send};
+use mamparo_channel::{receive, send};
 use mamparo_feedback::{Doing, Problem, Result};
 use mamparo_jail::helper::Passed;
 use tokio::net::{TcpListener, UnixStream};
 use tokio::sync::watch;
 
+use crate::audit::Audit;
 use crate::error::Error;
+use crate::fleet::{Contacts, Fleet};
 use crate::http::{listen, tls_acceptor};
 use crate::jail::{Done, INSIDE, KEY, Order, STORE};
 use crate::keys::Keys;
 use crate::metrics::Metrics;
 use crate::node::NodeLink;
 use crate::store::Store;
-use crate::{Control, Settings};
+use crate::{Control, FleetAccess, Settings};
 
 const MAX_WORKERS: usize = 8;
 
@@ -40,15 +42,19 @@ pub fn serve() -> ExitCode {
 async fn obey(mut passed: Passed) -> Result<()> {
     let mut next = || passed.next_file().map(OwnedFd::from);
     let stream = |socket: OwnedFd| UnixStream::from_std(socket.into()).doing("take a socket");
-    let (mut orders, node) = (stream(next()?)?, stream(next()?)?);
+    let (mut orders, audit, node) = (stream(next()?)?, stream(next()?)?, stream(next()?)?);
     let listener = TcpListener::from_std(next()?.into()).doing("take the listener")?;
-    let Order::Start(settings, certificate) =
+    let Order::Start(settings, certificate, access) =
         receive(&mut orders).await.doing("hear from the node")?
     else {
         return Err(Problem::new("an order came out of turn", "install Mamparo again"));
     };
-    let starting =
-        async { Ok((certificate.map(tls_acceptor).transpose()?, start(*settings, node).await?)) };
+    let starting = async {
+        Ok((
+            certificate.map(tls_acceptor).transpose()?,
+            start(*settings, access, audit, node).await?,
+        ))
+    };
     let (tls, control) = match starting.await {
         Ok(started) => started,
         Err(problem) => return report(&mut orders, Err(problem)).await,
@@ -72,20 +78,33 @@ async fn report(orders: &mut UnixStream, outcome: Result<()>) -> Result<()> {
     send(orders, &Done(outcome)).await.doing("answer the node")
 }
 
-async fn start(settings: Settings, node: UnixStream) -> Result<Arc<Control>> {
-    let (store, keys) = open_files().await?;
-    let (opener, _, driver) =
-        mamparo_channel::connect(node, Kind::Calls).await.doing("reach the node")?;
-    tokio::spawn(driver);
+async fn start(
+    settings: Settings,
+    access: Option<Box<FleetAccess>>,
+    audit: UnixStream,
+    own_node: UnixStream,
+) -> Result<Arc<Control>> {
+    let (store, keys, fleet, contacts) = match access {
+        Some(access) => {
+            let (store, keys, fleet) = Fleet::join(&access).await?;
+            fleet.vault.check().await?;
+            (store, keys, Some(fleet), Contacts::default())
+        }
+        None => {
+            let (store, keys) = open_files().await?;
+            let node = NodeLink::over(own_node).await.doing("reach the node")?;
+            (store, keys, None, Contacts::with_own(node))
+        }
+    };
     let control = Arc::new(Control {
         settings,
         store,
         keys,
-        node: NodeLink::new(opener).await.map_err(logged)?,
+        fleet,
+        contacts,
+        audit: Audit::new(audit),
         metrics: Metrics::new(),
         turnstiles: Default::default(),
-        locks: Default::default(),
-        admitting: Default::default(),
         unnamed_disks: Default::default(),
         sweep_is_due: Default::default(),
         closing: Default::default(),
@@ -117,5 +136,8 @@ pub(crate) async fn open_files() -> Result<(Store, Keys)> {
 }
 
 pub(crate) fn logged(error: Error) -> Problem {
-    Problem::new(error.detail.message, "see the log above")
+    match error.detail.message.rsplit_once("; ") {
+        Some((what, next_step)) if error.status.is_client_error() => Problem::new(what, next_step),
+        _ => Problem::new(error.detail.message, "see the log above"),
+    }
 }

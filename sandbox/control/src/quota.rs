@@ -68,7 +68,7 @@ impl Control {
         take_place(&self.turnstile(project).visitors, MAX_VISITORS, "connections to its ports")
     }
 
-    /// The caller holds `admitting` until the store has what was asked for.
+    /// The caller holds the admission until the store has what was asked for.
     pub(crate) async fn check_quota(&self, project: &Project, demand: Demand) -> Result<()> {
         let allowed = self.settings.allowance(project);
         let [running, vcpus, memory_mib, stored, disk_bytes] =

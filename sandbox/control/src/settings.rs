@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use mamparo_placement::{Class, Tenant};
 use mamparo_protocol::Project;
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +47,9 @@ pub struct SandboxLimits {
     pub session_log_mib: u32,
     #[serde(with = "mamparo_feedback::duration")]
     pub keep_logs: Duration,
+    /// Of a running sandbox that is persistent. Zero is never.
+    #[serde(with = "mamparo_feedback::duration")]
+    pub snapshot_every: Duration,
 }
 
 /// For each project. What a project's own leaves out comes from the general one.
@@ -65,6 +69,8 @@ pub struct ProjectSettings {
     pub quota: Quota,
     pub images: BTreeMap<String, String>,
     pub private_ports: bool,
+    pub placement: Class,
+    pub untrusted_code: Option<bool>,
 }
 
 pub(crate) struct Allowance {
@@ -89,6 +95,7 @@ impl Default for SandboxLimits {
             command_log_mib: 64,
             session_log_mib: 256,
             keep_logs: Duration::from_secs(7 * 24 * HOUR),
+            snapshot_every: Duration::ZERO,
         }
     }
 }
@@ -106,6 +113,14 @@ impl Settings {
             disk_gib: pick(|it| it.disk_gib, 1024),
             requests_per_minute: pick(|it| it.requests_per_minute, 10_000),
         }
+    }
+
+    pub(crate) fn tenant(&self, project: &Project) -> Tenant {
+        let own = self.projects.get(project);
+        let class = own.map(|it| it.placement).unwrap_or_default();
+        let untrusted_code =
+            own.and_then(|it| it.untrusted_code).unwrap_or(class != Class::Sensitive);
+        Tenant { project: project.clone(), class, untrusted_code }
     }
 
     pub(crate) fn keeps_ports_private(&self, project: &Project) -> bool {

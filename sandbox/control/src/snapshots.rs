@@ -56,7 +56,7 @@ impl Snapshot {
     }
 
     /// Its row stays for a while, so that its descendants keep their lineage.
-    fn mark_deleted(&mut self, batch: &mut Batch) {
+    pub(crate) fn mark_deleted(&mut self, batch: &mut Batch) {
         if self.exists() {
             (self.shown.status, self.shown.updated_at) = (SnapshotStatus::Deleted, now());
             batch.save(self);
@@ -79,25 +79,35 @@ impl Control {
         self.find_snapshot(project, id).await?.filter(Snapshot::exists).ok_or_else(|| gone(id))
     }
 
-    async fn find_snapshot(&self, project: &Project, id: &str) -> Result<Option<Snapshot>> {
+    pub(crate) async fn find_snapshot(
+        &self,
+        project: &Project,
+        id: &str,
+    ) -> Result<Option<Snapshot>> {
         self.store.find("project = $1 AND id = $2", &[text(project), text(id)]).await
     }
 
     pub(crate) async fn delete_snapshot(&self, project: &Project, id: &str) -> Result<Snapshot> {
-        let (_admitting, mut batch) = (self.admitting.lock().await, Batch::default());
+        self.require_uncontained(project).await?;
+        let (admission, mut batch) = (self.store.admit().await?, Batch::default());
         let mut snapshot = self.snapshot(project, id).await?;
         snapshot.mark_deleted(&mut batch);
-        self.store.commit(&batch).await?;
+        admission.commit(&batch).await?;
         self.sweep_is_due.notify_one();
         Ok(snapshot)
     }
 
     pub(crate) async fn delete_expired_snapshots(&self) -> Result<()> {
-        let (_admitting, mut batch) = (self.admitting.lock().await, Batch::default());
-        let mut expired =
-            self.store.all::<Snapshot>("disk <> '' AND ends_at <= $1", &[number(now())]).await?;
-        expired.iter_mut().for_each(|snapshot| snapshot.mark_deleted(&mut batch));
-        self.store.commit(&batch).await
+        let (admission, mut batch) = (self.store.admit().await?, Batch::default());
+        let containments = self.containments().await?;
+        for mut expired in
+            self.store.all::<Snapshot>("disk <> '' AND ends_at <= $1", &[number(now())]).await?
+        {
+            if !containments.holds_project(&expired.project) {
+                expired.mark_deleted(&mut batch);
+            }
+        }
+        admission.commit(&batch).await
     }
 
     /// Deletes a sandbox's snapshots, but for the newest and those that any would resume from.
@@ -115,15 +125,21 @@ impl Control {
             .into_iter()
             .skip(kept)
         {
-            let users = "SELECT COUNT(*) FROM sandboxes WHERE snapshot_id = $1 AND id <> $2";
-            let (id, own) = (&snapshot.shown.id, sandbox.shown.current_snapshot_id.as_ref());
-            if own != Some(id)
-                && self.store.numbers(users, &[text(id), text(&sandbox.id)]).await? == [0]
-            {
+            if !self.is_needed(&snapshot, sandbox).await? {
                 snapshot.mark_deleted(batch);
             }
         }
         Ok(())
+    }
+
+    /// Whether any sandbox would resume from it. The store may be behind on `own`.
+    pub(crate) async fn is_needed(&self, snapshot: &Snapshot, own: &Sandbox) -> Result<bool> {
+        let (id, others) = (
+            &snapshot.shown.id,
+            "SELECT COUNT(*) FROM sandboxes WHERE snapshot_id = $1 AND id <> $2",
+        );
+        Ok(own.shown.current_snapshot_id.as_ref() == Some(id)
+            || self.store.numbers(others, &[text(id), text(&own.id)]).await? != [0])
     }
 
     /// The next page is the tree that is anchored on this one's last node.

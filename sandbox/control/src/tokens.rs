@@ -21,6 +21,9 @@ pub struct Token {
     pub id: Id,
     /// `None` for an operator's, which reaches no project's objects.
     pub project: Option<Project>,
+    /// Without this, an operator's only reads the metrics.
+    #[serde(default)]
+    pub runs_the_fleet: bool,
     pub label: Option<String>,
     pub created_at: i64,
     pub expires_at: Option<i64>,
@@ -32,6 +35,7 @@ impl Token {
     /// With its text, which is never known again.
     pub(crate) fn issue(
         project: Option<Project>,
+        runs_the_fleet: bool,
         label: Option<String>,
         expires_at: Option<i64>,
     ) -> (Self, String) {
@@ -56,6 +60,7 @@ impl Token {
             Self {
                 id,
                 project,
+                runs_the_fleet,
                 label,
                 created_at: now(),
                 expires_at,

@@ -1,70 +1,72 @@
-//! What happens with no request: timeouts, crashes, expiry, and the removal of what nothing names.
+//! What happens to sessions with no request: timeouts, crashes, lost hosts and periodic snapshots.
 //!
-//! Each pass compares the store with the node, so the first after a restart is also the recovery.
+//! Each pass compares the store with one host, so the first after a restart is also the recovery.
+//! In a fleet every control makes them all, and whichever gets a sandbox's lock acts.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mamparo_protocol::{Holdings, Id, Inventory, Remove, Sessions, now};
+use futures_util::future::join_all;
+use mamparo_protocol::{Stop, now};
 use tokio::task::JoinSet;
 
 use crate::Control;
 use crate::error::Result;
-use crate::sandboxes::{Ending, Locked, lock_name};
-use crate::store::{Batch, Sandbox, Session, number, text};
+use crate::fleet::Host;
+use crate::sandboxes::{Ending, lock_name};
+use crate::store::{Locks, Session, text};
 
-const DAY: i64 = 24 * 3_600_000;
 const WATCH_EVERY: Duration = Duration::from_millis(500);
-const SWEEP_EVERY: Duration = Duration::from_secs(60);
-/// Between sweeps that stops and deletions ask for.
-const SWEEP_PAUSE: Duration = Duration::from_secs(1);
-
-/// One statement, so that a disk is not missed as it passes from a session to its snapshot.
-pub(crate) const NAMED_DISKS: &str = "SELECT id FROM sessions WHERE is_live = 1
-    UNION ALL SELECT disk FROM snapshots WHERE disk <> '' UNION ALL SELECT id FROM drives";
-const MAX_ANSWER_BYTES: i64 = 64 << 20;
-const ANSWERS_OVER_BUDGET: &str = "DELETE FROM answers WHERE id IN (SELECT id FROM (
-    SELECT id, SUM(bytes) OVER (PARTITION BY project ORDER BY created_at DESC) AS with_newer FROM answers
-    ) AS sums WHERE with_newer > $1)";
-const BEYOND_RESUMING: &str = "status IN ('stopped', 'failed') AND status_updated_at < $1
-    AND snapshot_id NOT IN (SELECT id FROM snapshots WHERE disk <> '')";
 
 impl Control {
     /// Before the first request.
     pub(crate) async fn recover(self: &Arc<Self>) -> Result<()> {
-        // Nobody was told that these exist, and whoever asked will ask again with the same name.
-        let unfinished =
-            "status = 'pending' AND id NOT IN (SELECT sandbox_id FROM sessions WHERE is_live = 0)";
-        let unfinished = self.store.all::<Sandbox>(unfinished, &[]).await?;
-        self.end_due_sessions().await?.join_all().await.into_iter().collect::<Result<()>>()?;
-        let mut batch = Batch::default();
-        unfinished.iter().for_each(|sandbox| _ = batch.delete(sandbox));
-        self.store.commit(&batch).await?;
+        if self.fleet.is_some() {
+            let hosts = self.hosts().await?;
+            join_all(hosts.iter().map(|host| self.hail(host))).await;
+            return Ok(());
+        }
+        self.register_own_host().await?;
+        for host in self.hosts().await? {
+            self.look_after(&host).await?.join_all().await.into_iter().collect::<Result<()>>()?;
+        }
         self.sweep().await
     }
 
     /// A failure has been logged where it happened, and the next pass tries again.
     pub(crate) async fn keep_up(self: &Arc<Self>) {
+        let passes = Locks::default();
         let watch = async {
             loop {
                 tokio::time::sleep(WATCH_EVERY).await;
-                let _ = self.end_due_sessions().await.map(|mut endings| endings.detach_all());
+                let Ok(hosts) = self.hosts().await else {
+                    self.contacts.forgive_silence();
+                    continue;
+                };
+                self.contacts.keep_to(&hosts);
+                for host in hosts {
+                    // A host that is slow holds up only its own passes.
+                    let Ok(_alone) = passes.named(host.name.as_str()).try_lock_owned() else {
+                        continue;
+                    };
+                    let control = self.clone();
+                    tokio::spawn(async move {
+                        let _ = control.look_after(&host).await.map(|mut work| work.detach_all());
+                        drop(_alone);
+                    });
+                }
             }
         };
-        let sweep = async {
-            loop {
-                let _ = tokio::time::timeout(SWEEP_EVERY, self.sweep_is_due.notified()).await;
-                let _ = self.sweep().await;
-                tokio::time::sleep(SWEEP_PAUSE).await;
-            }
-        };
-        tokio::join!(watch, sweep);
+        tokio::join!(watch, self.keep_sweeping());
     }
 
+    /// A fleet's sessions go on without this control.
     pub(crate) async fn shut_down(self: &Arc<Self>) -> Result<()> {
+        if self.fleet.is_some() {
+            return Ok(());
+        }
         // Whoever was being admitted is now in the store, and nobody else will be.
-        drop(self.admitting.lock().await);
+        drop(self.store.admit().await?);
         let mut endings = JoinSet::new();
         for Session { project, shown, .. } in self.store.all("is_live = 1", &[]).await? {
             let control = self.clone();
@@ -77,70 +79,57 @@ impl Control {
         self.sweep().await
     }
 
-    async fn end_due_sessions(self: &Arc<Self>) -> Result<JoinSet<Result<()>>> {
-        let reports = self.node.call(Sessions {}).await?;
-        let well: HashSet<_> =
-            reports.iter().filter(|it| !it.has_failed).map(|it| it.session.as_str()).collect();
-        let live = self.store.texts("SELECT id FROM sessions WHERE is_live = 1", &[]).await?;
-        let mut suspects =
-            self.store.all::<Session>("is_live = 1 AND ends_at <= $1", &[number(now())]).await?;
-        for id in live.iter().filter(|id| !well.contains(id.as_str())) {
-            suspects.extend(self.store.find("id = $1", &[text(id)]).await?);
-        }
-        let mut endings = JoinSet::new();
-        for Session { project, shown, .. } in suspects {
-            // One that is locked is starting or stopping.
-            let Some(guard) = self.locks.try_lock(lock_name(&project, &shown.source_sandbox_name))
-            else {
-                continue;
-            };
-            let control = self.clone();
-            endings.spawn(async move {
-                let mut locked = control.load(guard, &project, &shown.source_sandbox_name).await?;
-                control.end_if_due(&mut locked).await
+    async fn look_after(self: &Arc<Self>, host: &Host) -> Result<JoinSet<Result<()>>> {
+        // The host first: a session is in the store before it is on a host, and stays there longer.
+        let (answer, mut work) = (self.hail(host).await?, JoinSet::new());
+        let live =
+            "SELECT id, term, ends_at, saves_at FROM sessions WHERE is_live = 1 AND host = $1";
+        let (live, term) =
+            (self.store.rows(live, &[text(&host.name)]).await?, self.term_of(&host.name).await?);
+        for row in &live {
+            let (id, [own_term, ends_at, saves_at]) =
+                (row[0].text(), [1, 2, 3].map(|it| row[it].number()));
+            let is_suspect = answer.as_ref().is_some_and(|(_, vitals)| {
+                let report = vitals.sessions.iter().find(|it| it.session.as_str() == id);
+                vitals.is_leaving
+                    || ends_at <= now()
+                    || report.is_none_or(|it| it.has_failed || it.is_frozen)
             });
-        }
-        Ok(endings)
-    }
-
-    async fn sweep(&self) -> Result<()> {
-        self.delete_expired_snapshots().await?;
-        self.forget_the_old().await?;
-        // In this order, as a disk passes from each to the next with no gap.
-        let mut held = self.node.call(Inventory {}).await?;
-        let copies = self.unnamed_disks.lock().await.clone();
-        held.disks.retain(|disk| !copies.contains(disk));
-        let disks = self.unnamed(held.disks, NAMED_DISKS).await?;
-        let logs = self.unnamed(held.logs, "SELECT id FROM sessions").await?;
-        self.node.call(Remove { holdings: Holdings { disks, logs } }).await
-    }
-
-    async fn unnamed(&self, held: Vec<Id>, names: &'static str) -> Result<Vec<Id>> {
-        let named = HashSet::<String>::from_iter(self.store.texts(names, &[]).await?);
-        Ok(held.into_iter().filter(|id| !named.contains(id.as_str())).collect())
-    }
-
-    async fn forget_the_old(&self) -> Result<()> {
-        let ago = |span: i64| [number(now() - span)];
-        for Sandbox { project, shown, .. } in
-            self.store.all(BEYOND_RESUMING, &ago(14 * DAY)).await?
-        {
-            let Ok(Locked { sandbox, .. }) = &self.lock(&project, &shown.name).await else {
-                continue;
-            };
-            if sandbox.shown.updated_at == shown.updated_at {
-                self.store.commit(Batch::default().delete(sandbox)).await?;
+            let is_lost = own_term != term;
+            if is_lost || is_suspect || answer.is_some() && saves_at <= now() {
+                work.spawn(self.clone().look_into(id.into(), is_lost, is_suspect));
             }
         }
-        let keep_logs = self.settings.sandbox.keep_logs.as_millis() as i64;
-        let mut batch = Batch::default();
-        batch.run("DELETE FROM answers WHERE created_at < $1", &ago(DAY));
-        batch.run(ANSWERS_OVER_BUDGET, &[number(MAX_ANSWER_BYTES)]);
-        batch.run("DELETE FROM snapshots WHERE disk = '' AND ends_at < $1", &ago(30 * DAY));
-        // A sandbox that is starting goes back to its last session if that fails.
-        let sessions = "DELETE FROM sessions WHERE is_live = 0 AND ends_at < $1
-            AND sandbox_id IN (SELECT id FROM sandboxes WHERE status <> 'pending')
-            AND id NOT IN (SELECT session_id FROM sandboxes)";
-        self.store.commit(batch.run(sessions, &ago(keep_logs))).await
+        let Some((node, vitals)) = answer else { return Ok(work) };
+        for report in vitals.sessions {
+            if live.iter().all(|row| row[0].text() != report.session.as_str()) {
+                let (control, node) = (self.clone(), node.clone());
+                work.spawn(async move {
+                    node.call(Stop { session: report.session, keeps_disk: false }).await?;
+                    control.sweep_is_due.notify_one();
+                    Ok(())
+                });
+            }
+        }
+        Ok(work)
+    }
+
+    async fn look_into(self: Arc<Self>, id: String, is_lost: bool, is_suspect: bool) -> Result<()> {
+        let Some(session) = self.store.find::<Session>("id = $1", &[text(id)]).await? else {
+            return Ok(());
+        };
+        let (project, name) = (&session.project, &session.shown.source_sandbox_name);
+        // One that is contained stays as it is, past its timeout and even past its host's restart.
+        if !is_lost && self.containments().await?.holds(&session) {
+            return Ok(());
+        }
+        if !is_lost && !is_suspect {
+            return self.checkpoint(&session).await;
+        }
+        // One that is locked is starting or stopping.
+        let Some(guard) = self.store.try_lock(lock_name(project, name)).await? else {
+            return Ok(());
+        };
+        self.attend_to(&mut self.load(guard, project, name).await?).await
     }
 }

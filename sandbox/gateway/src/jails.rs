@@ -2,13 +2,12 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
-use std::path::Path;
 use std::time::Duration;
 
 use libc::*;
 use mamparo_channel::{receive, send};
 use mamparo_feedback::{Doing, Problem, Result};
-use mamparo_jail::{Argument, Child, Jail, Program, Quota, Syscalls};
+use mamparo_jail::{Argument, Child, Jail, Leash, Program, Quota, Syscalls};
 use mamparo_policy::{Policy, Range};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use rustix::process::{Resource, getrlimit};
@@ -84,6 +83,11 @@ impl Gateway {
     /// The sandbox's own authority, in PEM.
     pub fn certificate(&self) -> &str {
         &self.certificate
+    }
+
+    /// On the gateway, and on its dialler.
+    pub fn leashes(&self) -> [Leash; 2] {
+        self.processes.each_ref().map(Child::leash)
     }
 
     /// Once this returns, no flow that the new policy forbids carries another byte.
@@ -170,26 +174,8 @@ pub(crate) fn gateway_jail(program: Program, settings: &Settings, sockets: [Owne
     jail(program, GATEWAY, syscalls, settings, sockets)
 }
 
-/// TCP, UDP for DNS, and the routing table. The host's abstract Unix sockets stay out of reach.
 pub(crate) fn dialler_jail(program: Program, settings: &Settings, sockets: [OwnedFd; 2]) -> Jail {
-    let mut syscalls = Syscalls::base()
-        .allow_event_loop()
-        .allow(&[SYS_connect, SYS_bind, SYS_sendto, SYS_sendmsg, SYS_shutdown])
-        .allow(&[SYS_getsockopt, SYS_setsockopt, SYS_getsockname, SYS_getpeername])
-        .allow_if(SYS_ioctl, &[Argument::is(1, FIONBIO as c_int)])
-        .allow_if(SYS_socket, &[Argument::is(0, AF_NETLINK), Argument::is(2, NETLINK_ROUTE)]);
-    for family in [AF_INET, AF_INET6] {
-        for protocol in [0, IPPROTO_TCP, IPPROTO_UDP] {
-            syscalls = syscalls
-                .allow_if(SYS_socket, &[Argument::is(0, family), Argument::is(2, protocol)]);
-        }
-    }
-    let mut jail = jail(program, DIALLER, syscalls, settings, sockets);
-    for file in
-        ["/etc/resolv.conf", "/etc/hosts"].into_iter().filter(|file| Path::new(file).exists())
-    {
-        jail.show(file, file);
-    }
+    let mut jail = jail(program, DIALLER, Syscalls::base().allow_event_loop(), settings, sockets);
     jail.keep_network();
     jail
 }

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 pub use area::{Area, Lock, read_json};
 use mamparo_feedback::{Doing, Problem, Result};
 pub use passing::PassingFile;
-pub use sparse::{copy_sparse, write_sparse};
+pub use sparse::{copy_sparse, next_data, write_sparse};
 pub use staging::{Staging, sync_tree};
 pub use stamp::Stamp;
 

@@ -1,5 +1,6 @@
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
 use rustix::fs::{SeekFrom, ioctl_ficlone, seek};
@@ -16,19 +17,22 @@ pub fn copy_sparse(from: &File, to: &File) -> io::Result<()> {
     to.set_len(from.metadata()?.len())?;
     let mut buffer = vec![0; 256 << 10];
     let mut offset = 0;
-    loop {
-        offset = match seek(from, SeekFrom::Data(offset)) {
-            Err(Errno::NXIO) => return Ok(()),
-            start => start?,
-        };
-        let end = seek(from, SeekFrom::Hole(offset))?;
-        while offset < end {
-            let length = buffer.len().min((end - offset) as usize);
-            from.read_exact_at(&mut buffer[..length], offset)?;
-            write_sparse(to, &buffer[..length], offset)?;
-            offset += length as u64;
-        }
+    while let Some(data) = next_data(from, offset, buffer.len())? {
+        let piece = &mut buffer[..(data.end - data.start) as usize];
+        from.read_exact_at(piece, data.start)?;
+        write_sparse(to, piece, data.start)?;
+        offset = data.end;
     }
+    Ok(())
+}
+
+/// The next stretch from `offset` on that is no hole.
+pub fn next_data(file: &File, offset: u64, max_bytes: usize) -> io::Result<Option<Range<u64>>> {
+    let start = match seek(file, SeekFrom::Data(offset)) {
+        Err(Errno::NXIO) => return Ok(None),
+        start => start?,
+    };
+    Ok(Some(start..seek(file, SeekFrom::Hole(start))?.min(start + max_bytes as u64)))
 }
 
 /// Writes over a hole, leaving out each page of zeros.

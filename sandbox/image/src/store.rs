@@ -72,6 +72,8 @@ struct Names {
 }
 
 impl Images {
+    pub const DISK: &str = DISK;
+
     pub fn new(area: &Area) -> Result<Self> {
         area.directory("images")?;
         Ok(Self { area: area.clone() })
@@ -136,6 +138,23 @@ impl Images {
         }
         let staging = self.area.stage()?;
         copy_files(directory, staging.root())?;
+        self.publish_pinned(staging, id)
+    }
+
+    /// Its record and its disk, for another host's [`Self::receive`].
+    pub fn send(&self, id: Digest) -> Option<(String, File)> {
+        Some((fs::read_to_string(self.directory(id).join(RECORD)).ok()?, self.open(id)?.disk))
+    }
+
+    /// The image is pinned. `staging` holds its disk, as [`Self::DISK`].
+    pub fn receive(&self, id: Digest, record: &str, staging: Staging) -> Result<()> {
+        fs::write(staging.path(RECORD), record).doing("write an image's record")?;
+        // Here, so that the lock is not held while gigabytes reach the disk.
+        mamparo_home::sync_tree(staging.root()).doing("write the new image")?;
+        self.publish_pinned(staging, id)
+    }
+
+    fn publish_pinned(&self, staging: Staging, id: Digest) -> Result<()> {
         let (_lock, _) = self.open_names()?;
         self.write_pin(id)?;
         staging.publish(&self.directory(id))
@@ -147,7 +166,7 @@ impl Images {
     }
 
     /// Names an image that is already here and whole. Returns whether there was one.
-    pub(crate) fn name_existing(&self, id: Digest, new_names: &[ImageName]) -> Result<bool> {
+    pub fn name_existing(&self, id: Digest, new_names: &[ImageName]) -> Result<bool> {
         let (_lock, names) = self.open_names()?;
         if self.open(id).is_none() {
             return Ok(false);

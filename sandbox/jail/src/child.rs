@@ -17,6 +17,10 @@ pub struct Child {
     shared: Arc<Shared>,
 }
 
+/// Signals a child without owning it. Once the child has ended, it does nothing.
+#[derive(Clone)]
+pub struct Leash(Arc<Shared>);
+
 /// The keeper thread's hold on a child.
 pub(crate) struct Reaper(Arc<Shared>, Option<Cgroup>);
 
@@ -61,8 +65,11 @@ impl Child {
     }
 
     pub fn kill(&self) {
-        // Fails only if the child has ended already.
-        let _ = pidfd_send_signal(&self.shared.pidfd, Signal::KILL);
+        self.leash().kill();
+    }
+
+    pub fn leash(&self) -> Leash {
+        Leash(self.shared.clone())
     }
 
     pub async fn wait(&self) -> ExitStatus {
@@ -77,6 +84,26 @@ impl Child {
 
     pub fn wait_blocking(&self) -> ExitStatus {
         *self.shared.status.wait()
+    }
+}
+
+impl Leash {
+    /// The kernel stops every thread, whatever the program thinks of it.
+    pub fn freeze(&self) {
+        self.signal(Signal::STOP);
+    }
+
+    pub fn thaw(&self) {
+        self.signal(Signal::CONT);
+    }
+
+    pub fn kill(&self) {
+        self.signal(Signal::KILL);
+    }
+
+    fn signal(&self, signal: Signal) {
+        // Fails only if the child has ended already.
+        let _ = pidfd_send_signal(&self.0.pidfd, signal);
     }
 }
 

@@ -104,6 +104,23 @@ impl Syscalls {
             .allow_if(SYS_sendmsg, &[Argument::lacks(2, MSG_FASTOPEN)])
     }
 
+    /// TCP, UDP for DNS, and the routing table. The host's abstract Unix sockets stay out of reach.
+    #[must_use]
+    pub(crate) fn allow_connecting(mut self) -> Self {
+        for family in [AF_INET, AF_INET6] {
+            for protocol in [0, IPPROTO_TCP, IPPROTO_UDP] {
+                self = self
+                    .allow_if(SYS_socket, &[Argument::is(0, family), Argument::is(2, protocol)]);
+            }
+        }
+        // The C library's resolver sends two questions at once, and asks how long an answer is.
+        self.allow(&[SYS_connect, SYS_bind, SYS_sendto, SYS_sendmsg, SYS_sendmmsg, SYS_shutdown])
+            .allow_if(SYS_ioctl, &[Argument::is(1, FIONREAD as c_int)])
+            .allow(&[SYS_getsockopt, SYS_setsockopt, SYS_getsockname, SYS_getpeername])
+            .allow_if(SYS_ioctl, &[Argument::is(1, FIONBIO as c_int)])
+            .allow_if(SYS_socket, &[Argument::is(0, AF_NETLINK), Argument::is(2, NETLINK_ROUTE)])
+    }
+
     /// Where all these conditions hold, an allowed `call` does nothing and returns 0.
     ///
     /// This is for a program that insists on a right which it does not need. The filter reports

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mamparo_feedback::{Doing, Result};
 use rustix::process::Resource;
@@ -141,8 +141,15 @@ impl Jail {
         self
     }
 
-    /// Leaves it in the host's network namespace. That is for the dialler alone.
+    /// Lets it look names up and connect, in the host's network namespace. That is for the dialler,
+    /// and for a fleet's control.
     pub fn keep_network(&mut self) -> &mut Self {
+        for file in ["/etc/resolv.conf", "/etc/hosts"] {
+            if Path::new(file).exists() {
+                self.show(file, file);
+            }
+        }
+        self.syscalls = self.syscalls.clone().allow_connecting();
         self.keeps_network = true;
         self
     }

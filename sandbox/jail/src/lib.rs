@@ -20,7 +20,7 @@ mod tether;
 mod view;
 
 pub use cgroup::{Quota, cgroup_parent, is_cgroup_required};
-pub use child::Child;
+pub use child::{Child, Leash};
 pub use filter::{Argument, Syscalls};
 pub use identity::{KEEPER_ID, Owner, has_subordinate_ids, is_privileged};
 pub use jail::{Jail, Limits};

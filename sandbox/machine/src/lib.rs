@@ -29,6 +29,9 @@ const DISK_OPERATIONS_PER_SECOND: u64 = 50_000;
 pub trait Engine: Send + Sync {
     fn kind(&self) -> EngineKind;
 
+    /// The VMM's, as it prints it.
+    fn version(&self) -> &str;
+
     /// All that a snapshot depends on here: the VMM, its settings and the host's CPU.
     fn fingerprint(&self) -> serde_json::Value;
 
@@ -49,7 +52,8 @@ pub trait Machine: Send {
     /// The last lines from the guest's console and the VMM.
     fn last_words(&self) -> Vec<String>;
 
-    fn process_id(&self) -> u32;
+    /// The VMM.
+    fn process(&self) -> &mamparo_jail::Child;
 
     /// Kills the VMM and waits until it is gone.
     async fn stop(self: Box<Self>);

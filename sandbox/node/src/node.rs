@@ -80,6 +80,10 @@ impl Node {
         &self.mode
     }
 
+    pub(crate) fn vmm_version(&self) -> &str {
+        self.engine.version()
+    }
+
     /// Restores a template, which it first makes if there is none that works.
     pub async fn start(&self, image: &Image, size: Size, network: NetworkPlan) -> Result<Sandbox> {
         // FRESH-CLONE: a new file, which loses its name below and then goes when its VMM does.

@@ -8,6 +8,7 @@ use mamparo_channel::{Driver, Kind, Opener, Pulse, Purpose, Stream};
 use mamparo_feedback::{Doing, Problem, Result, lap};
 use mamparo_home::Area;
 use mamparo_image::Image;
+use mamparo_jail::Leash;
 use mamparo_machine::Machine;
 use mamparo_wire::task::{Command, Refusal, Task};
 use tokio::sync::{Mutex, oneshot, watch};
@@ -32,6 +33,8 @@ pub struct Sandbox {
     pub(crate) cache: Area,
     network: Network,
     vmm: u32,
+    leash: Leash,
+    is_frozen: watch::Sender<bool>,
     owners: Mutex<Option<Owners>>,
 }
 
@@ -59,11 +62,12 @@ impl Sandbox {
         let (opener, pulse, driver) =
             mamparo_channel::connect(commands, Kind::Command).await.doing("reach the guest")?;
         let ((verdict, health), (stop, stopped)) = (watch::channel(None), oneshot::channel());
-        let vmm = machine.process_id();
+        let (vmm, leash) = (machine.process().pid(), machine.process().leash());
+        let (is_frozen, freezes) = watch::channel(false);
         let of_machine = tokio::spawn(async move {
             let mut machine = machine;
             tokio::select! {
-                problem = watch_over(machine.as_mut(), driver, pulse, patience) => drop(verdict.send(Some(problem))),
+                problem = watch_over(machine.as_mut(), driver, (pulse, freezes), patience) => drop(verdict.send(Some(problem))),
                 _ = stopped => {}
             }
             machine.stop().await;
@@ -81,6 +85,8 @@ impl Sandbox {
             cache,
             network,
             vmm,
+            leash,
+            is_frozen,
             owners: Mutex::new(Some(Owners { of_network, of_machine, stop })),
         })
     }
@@ -116,6 +122,21 @@ impl Sandbox {
 
     pub fn network(&self) -> &Network {
         &self.network
+    }
+
+    /// By a signal, and not by the VMM's own pause, as the VMM may have fallen.
+    pub(crate) fn freeze(&self) {
+        self.is_frozen.send_replace(true);
+        self.leash.freeze();
+    }
+
+    pub(crate) fn thaw(&self) {
+        self.leash.thaw();
+        self.is_frozen.send_replace(false);
+    }
+
+    pub(crate) fn is_frozen(&self) -> bool {
+        *self.is_frozen.borrow()
     }
 
     /// Why it has ended by itself, if it has.
@@ -162,14 +183,23 @@ impl Health {
 async fn watch_over(
     machine: &mut dyn Machine,
     driver: Driver,
-    mut pulse: Pulse,
+    (mut pulse, mut freezes): (Pulse, watch::Receiver<bool>),
     patience: Patience,
 ) -> Problem {
     let silence = async {
         loop {
             tokio::time::sleep(PULSE_EVERY).await;
             // A check fails only when the connection has, which the driver reports.
-            if let Err(silence) = patience.wait_for(pulse.check()).await {
+            let mut answer = std::pin::pin!(pulse.check());
+            let answered = loop {
+                // A frozen guest cannot answer, and has its full time once it thaws.
+                let _ = freezes.wait_for(|is_frozen| !is_frozen).await;
+                tokio::select! {
+                    answered = patience.wait_for(&mut answer) => break answered,
+                    Ok(()) = freezes.changed() => {}
+                }
+            };
+            if let Err(silence) = answered {
                 return silence;
             }
         }

@@ -9,7 +9,7 @@ use mamparo_wire::setup::DriveMount;
 use mamparo_wire::task::TerminalSize;
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Project, Request};
+use crate::{Facts, Id, Project, Request, Restraint, Vitals};
 
 macro_rules! calls {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {
@@ -38,14 +38,18 @@ macro_rules! calls {
 }
 
 calls! {
-    Start { session: Id, plan: Box<Plan> } -> Started;
+    Describe {} -> Facts;
+    Beat {} -> Vitals;
+    /// In a fleet, a node runs sessions only of the term that it holds, and only until then.
+    Renew { term: i64, until_clock_ms: u64 } -> ();
+    /// Answered once the sessions that it covers are frozen, and have lost their network.
+    Restrain { restraint: Restraint } -> ();
+
+    Start { session: Id, term: i64, plan: Box<Plan> } -> Started;
     /// It may be repeated, and also tells what is left of a session that a crash ended.
     Stop { session: Id, keeps_disk: bool } -> Remains;
-    /// Those that have been started and not stopped.
-    Sessions {} -> Vec<Report>;
-    /// How many sandboxes wait in the warm pool.
-    Spares {} -> u32;
     Measure { session: Id } -> Usage;
+    /// It also thaws a session that is no longer restrained.
     ReplacePolicy { session: Id, policy: Box<Policy> } -> ();
 
     /// If the session has a command with this id, that is the answer, and nothing is run.
@@ -69,12 +73,28 @@ calls! {
     /// A connection to that port follows.
     Visit { session: Id, port: u16, from: IpAddr } -> ();
 
+    /// Copies a running session's own disk, and is answered with the room that this takes.
+    Checkpoint { session: Id, to: Id } -> u64;
     CopyDrive { from: Id, to: Id } -> ();
     Inventory {} -> Holdings;
     /// What is in use stays, and so does everything while a backup is being taken.
     Remove { holdings: Holdings } -> ();
-    /// [`AuditEntry`] messages follow.
-    Audit {} -> ();
+
+    /// The packed disk follows.
+    SendDisk { disk: Id } -> ();
+    /// A packed disk comes between this and its answer. `image` is a digest.
+    TakeDisk { disk: Id, image: Option<String>, max_bytes: u64 } -> ();
+    /// If it has the image, it pins it, and gives it the name.
+    KeepImage { image: String, name: Option<String> } -> bool;
+    /// Its packed disk follows. Answered with the node's own record of it.
+    SendImage { image: String } -> String;
+    /// Its packed disk comes between this and its answer.
+    TakeImage { image: String, record: String } -> ();
+    /// A [`LogIndex`] follows, and then each of its logs.
+    SendLogs { session: Id } -> ();
+    /// The digest of each image, by its name.
+    ImageNames {} -> Vec<(String, String)>;
+    ImageBeneath { disk: Id } -> Option<String>;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +116,8 @@ pub enum Origin {
     Image(String),
     /// A copy of what an earlier session left, over the image that it had.
     Disk(Id),
+    /// The same, where it was sent for this session alone and needs no copying.
+    Delivered(Id),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,6 +148,7 @@ pub struct Remains {
 pub struct Report {
     pub session: Id,
     pub has_failed: bool,
+    pub is_frozen: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -175,12 +198,22 @@ pub struct Holdings {
     pub logs: Vec<Id>,
 }
 
+/// Each command with the length of its log, the newest first. A fleet stores this as it is.
+#[derive(Serialize, Deserialize)]
+pub struct LogIndex(pub Vec<(CommandState, u64)>);
+
+/// From control to the process that started it, on a socket of their own.
 #[derive(Serialize, Deserialize)]
 pub struct AuditEntry {
     /// `None` for a call that no tenant made.
     pub project: Option<Project>,
     /// A JSON object.
     pub record: String,
+}
+
+impl CommandState {
+    /// How many a list has at most.
+    pub const MAX_LISTED: usize = 1000;
 }
 
 impl Typed {
@@ -192,5 +225,8 @@ impl Message for Typed {
 }
 impl Message for Shown {
     const MAX_BYTES: usize = Typed::MAX_BYTES;
+}
+impl Message for LogIndex {
+    const MAX_BYTES: usize = crate::MAX_MESSAGE_BYTES;
 }
 impl Message for AuditEntry {}

@@ -23,7 +23,16 @@ pub enum FaultKind {
     EmptyDrive,
     /// There is no room now, and there may be soon.
     Busy,
+    Contained,
+    /// It holds no lease, or is shutting down. Another host may do.
+    Unavailable,
     Host,
+}
+
+impl Fault {
+    pub fn empty_drive() -> Self {
+        FaultKind::EmptyDrive.because("nothing has written to that drive; mount it first")
+    }
 }
 
 impl FaultKind {

@@ -5,10 +5,12 @@
 
 mod calls;
 mod fault;
+mod host;
 mod names;
 
 pub use calls::*;
 pub use fault::{Fault, FaultKind};
+pub use host::{Facts, Restraint, Versions, Vitals};
 use mamparo_wire::Message;
 pub use names::{Id, Project};
 use serde::de::DeserializeOwned;

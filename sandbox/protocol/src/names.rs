@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 const MAX_LENGTH: usize = 64;
 
-/// Of a session, a command, a snapshot or a drive. A session's disk goes by the session's.
+/// Of a session, a command, a snapshot, a drive or a host. A session's disk goes by the session's.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Id(String);

@@ -30,9 +30,10 @@ pub enum Task {
     ExportRoot,
     /// Done with the default user's rights, and no more.
     AsUser(FileJob),
-    /// Makes the drive in this slot consistent, writes a byte, and holds it so until stdin ends.
+    /// Makes a disk consistent, writes a byte, and holds it so until stdin ends.
     Freeze {
-        slot: u8,
+        /// Of a drive. Without one, it is the sandbox's own disk.
+        slot: Option<u8>,
     },
     /// Ends every other task and writes every disk out, for good. Then writes to stdout a
     /// [`FreeSpace`] for each of these sizes.

@@ -1,4 +1,4 @@
-//! The files of `--upstream-ca`.
+//! Files of certificates, such as those of `--upstream-ca`.
 
 use std::path::{Path, PathBuf};
 
@@ -27,12 +27,8 @@ fn read_one(path: &Path) -> Result<Vec<Vec<u8>>> {
     let certificates = match text_file::decode(&bytes) {
         _ if bytes.starts_with(&DER_START) => vec![CertificateDer::from(bytes)],
         text => {
-            // A certificate that was pasted out of YAML or an e-mail comes indented.
-            let text = text.unwrap_or_default();
-            let lines: Vec<_> =
-                text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii).collect();
-            let parsed =
-                CertificateDer::pem_slice_iter(&lines.join(&b'\n')).collect::<Result<_, _>>();
+            let text = unindented(&text.unwrap_or_default());
+            let parsed = CertificateDer::pem_slice_iter(&text).collect::<Result<_, _>>();
             parsed.map_err(|_| refuse("has a PEM section that is damaged or cut short"))?
         }
     };
@@ -44,9 +40,15 @@ fn read_one(path: &Path) -> Result<Vec<Vec<u8>>> {
 }
 
 pub(crate) fn to_pem(certificates: &[Vec<u8>]) -> String {
-    let one = |der: &Vec<u8>| {
-        let lines: String = der.chunks(48).map(|line| BASE64.encode(line) + "\n").collect();
-        format!("-----BEGIN CERTIFICATE-----\n{lines}-----END CERTIFICATE-----\n")
-    };
-    certificates.iter().map(one).collect()
+    certificates.iter().map(|der| pem("CERTIFICATE", der)).collect()
+}
+
+pub(crate) fn pem(label: &str, der: &[u8]) -> String {
+    let lines: String = der.chunks(48).map(|line| BASE64.encode(line) + "\n").collect();
+    format!("-----BEGIN {label}-----\n{lines}-----END {label}-----\n")
+}
+
+/// A certificate that was pasted out of YAML or an e-mail comes indented.
+pub(crate) fn unindented(text: &[u8]) -> Vec<u8> {
+    Vec::from_iter(text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii)).join(&b'\n')
 }

@@ -87,15 +87,16 @@ enum Command {
 }
 
 impl Server {
-    /// The token has no flag, as anyone can read a command line.
     pub(crate) fn client(&self) -> Result<Client> {
+        self.connect_with("mamparo token create --team TEAM --project PROJECT")
+    }
+
+    /// The token has no flag, as anyone can read a command line.
+    pub(crate) fn connect_with(&self, source_of_tokens: &str) -> Result<Client> {
         let token = std::env::var(TOKEN_VARIABLE).ok().filter(|token| !token.trim().is_empty());
-        let next_step = "export one from `mamparo token create --team TEAM --project PROJECT`";
-        Client::new(
-            &self.url,
-            &token
-                .ok_or_else(|| Problem::new(format!("{TOKEN_VARIABLE} is not set"), next_step))?,
-        )
+        let next_step = format!("export one from `{source_of_tokens}`");
+        let unset = || Problem::new(format!("{TOKEN_VARIABLE} is not set"), next_step);
+        Client::new(&self.url, &token.ok_or_else(unset)?)
     }
 }
 

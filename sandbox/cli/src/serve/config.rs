@@ -13,14 +13,17 @@ use mamparo_gateway::Limits;
 use mamparo_image::ImageName;
 use mamparo_node::Size;
 use mamparo_node::service::{HostLimits, Stock, Terms};
+use mamparo_placement::Class;
 use mamparo_policy::{Name, Range, Site};
 use mamparo_protocol::Project;
 use mamparo_wire::flow::MAX_FLOWS;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use url::Url;
 
+use super::membership::{FleetTable, NodeTable};
 use crate::network::{PROXY_VARIABLE, authorities};
 use crate::options::image_name;
 use crate::text_file;
@@ -46,6 +49,8 @@ pub(super) struct Config {
     quota: Quota,
     images: BTreeMap<String, String>,
     projects: BTreeMap<Project, ProjectTable>,
+    pub(super) fleet: Option<FleetTable>,
+    pub(super) node: Option<NodeTable>,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +76,8 @@ struct Network {
 struct ProjectTable {
     allow_private: Vec<Parsed<Range>>,
     private_ports: bool,
+    placement: Class,
+    untrusted_code: Option<bool>,
     quota: Quota,
     images: BTreeMap<String, String>,
 }
@@ -122,40 +129,54 @@ impl Default for Config {
             quota: Quota::default(),
             images: BTreeMap::new(),
             projects: BTreeMap::new(),
+            fleet: None,
+            node: None,
         }
     }
+}
+
+pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let not_text = |_| Problem::new(format!("{} is not UTF-8", path.display()), "save it as UTF-8");
+    let text =
+        String::from_utf8(text_file::read(path, MAX_MIB, SEE_THE_MANUAL)?).map_err(not_text)?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // The line itself is not quoted, as it may have the proxy's password.
+    toml::from_str(&text).map_err(|error| {
+        let line = text
+            .get(..error.span().unwrap_or_default().start)
+            .unwrap_or_default()
+            .matches('\n')
+            .count()
+            + 1;
+        Problem::new(
+            format!("{}, line {line}: {}", path.display(), error.message()),
+            SEE_THE_MANUAL,
+        )
+    })
 }
 
 impl Config {
     pub(super) fn read(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Ok(Self::default()) };
-        let not_text =
-            |_| Problem::new(format!("{} is not UTF-8", path.display()), "save it as UTF-8");
-        let text =
-            String::from_utf8(text_file::read(path, MAX_MIB, SEE_THE_MANUAL)?).map_err(not_text)?;
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        // The line itself is not quoted, as it may have the proxy's password.
-        let mut config: Self = toml::from_str(&text).map_err(|error| {
-            let line = text
-                .get(..error.span().unwrap_or_default().start)
-                .unwrap_or_default()
-                .matches('\n')
-                .count()
-                + 1;
-            Problem::new(
-                format!("{}, line {line}: {}", path.display(), error.message()),
-                SEE_THE_MANUAL,
-            )
-        })?;
+        let mut config: Self = read_toml(path)?;
         let tls_files = config.tls.iter_mut().flat_map(|tls| [&mut tls.certificate, &mut tls.key]);
-        for file in tls_files.chain(&mut config.network.upstream_ca) {
+        let fleet_files = config.fleet.iter_mut().flat_map(FleetTable::files);
+        let identity = config.node.iter_mut().map(|node| &mut node.identity);
+        for file in
+            tls_files.chain(&mut config.network.upstream_ca).chain(fleet_files).chain(identity)
+        {
             *file = path.parent().unwrap_or(path).join(&file);
         }
         Ok(config)
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        if self.tls.is_none() && !self.listen.ip().is_loopback() && !self.allow_plain_http {
+        if self.fleet.is_some() && self.node.is_some() {
+            let what = "the file has both [fleet] and [node], and a node must not have a control's credentials";
+            return Err(Problem::new(what, "give each a file of its own, and best a machine"));
+        }
+        let is_open = self.tls.is_none() && self.node.is_none() && !self.listen.ip().is_loopback();
+        if is_open && !self.allow_plain_http {
             let what = format!(
                 "on {} with no TLS, tokens would cross the network in the clear",
                 self.listen
@@ -195,6 +216,11 @@ impl Config {
             ("sandbox.disk_mib_per_second", sandbox.disk_mib_per_second, Size::DISK_MIB_PER_SECOND),
             ("sandbox.max_timeout, in seconds,", seconds(sandbox.max_timeout), 1..=366 * 86_400),
             ("sandbox.keep_logs, in seconds,", seconds(sandbox.keep_logs), 0..=3660 * 86_400),
+            (
+                "sandbox.snapshot_every, in seconds,",
+                if sandbox.snapshot_every.is_zero() { 1 } else { seconds(sandbox.snapshot_every) },
+                1..=86_400,
+            ),
             ("sandbox.upload_mib", sandbox.upload_mib, any.clone()),
             ("sandbox.command_log_mib", sandbox.command_log_mib, any.clone()),
             ("sandbox.session_log_mib", sandbox.session_log_mib, any.clone()),
@@ -247,13 +273,16 @@ impl Config {
 
     pub(super) fn settings(&self, port: u16) -> Settings {
         let projects = self.projects.iter().map(|(project, table)| {
-            let ProjectTable { quota, images, private_ports, .. } = table;
+            let ProjectTable { quota, images, private_ports, placement, untrusted_code, .. } =
+                table;
             (
                 project.clone(),
                 ProjectSettings {
                     quota: *quota,
                     images: images.clone(),
                     private_ports: *private_ports,
+                    placement: *placement,
+                    untrusted_code: *untrusted_code,
                 },
             )
         });
@@ -309,6 +338,7 @@ impl Config {
             max_upload_bytes: bytes(self.sandbox.upload_mib),
             pool: self.pool.iter().map(|table| self.stock(table)).collect(),
             logs_timings,
+            is_in_a_fleet: self.node.is_some(),
         })
     }
 

@@ -1,27 +1,34 @@
-//! `mamparo serve`. This process is the node, and starts control in a jail.
+//! `mamparo serve`. On a single host this process is the node, and starts control in a jail. In a
+//! fleet it does one or the other.
 
 mod config;
 mod listener;
+mod membership;
+mod signals;
 mod state;
 
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
 use config::Config;
-use mamparo_control::{ControlProcess, Settings};
+use mamparo_control::{ControlProcess, Lines, Seat, Settings};
 use mamparo_feedback::{Doing, Problem, Result};
+use mamparo_home::Home;
 use mamparo_image::{ImageName, Images};
+use mamparo_link::Door;
 use mamparo_machine::EngineKind;
 use mamparo_node::Node;
-use mamparo_node::service::Service;
+use mamparo_node::service::{AuditLog, Service, Terms};
+pub(crate) use membership::SeatOption;
+use signals::{Asked, Signals};
 pub(crate) use state::State;
-use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::fleet::identity;
 use crate::network::allow_many_files;
 use crate::options::EngineOption;
 use crate::screen::{Screen, print_json};
@@ -72,19 +79,45 @@ impl Serve {
         let mut config = Config::read(self.config.as_deref())?;
         config.listen = self.listen.unwrap_or(config.listen);
         config.check()?;
-        let (terms, certificate) = (config.terms(self.timings)?, config.certificate()?);
+        let (terms, _) = (config.terms(self.timings)?, config.certificate()?);
+        let fleet = config.fleet.as_ref().map(membership::FleetTable::seat).transpose()?;
+        let door = config.node.as_ref().map(|node| identity::read(&node.identity)).transpose()?;
         if self.check {
             return Ok(());
         }
         start_logging();
         allow_many_files();
-        let state = State::open()?;
+        let state = if door.is_some() { State::open_for_node()? } else { State::open()? };
         let _only_one = state.claim()?;
-        let listener = listener::bind(config.listen)?;
-        let address = listener.local_addr().doing("find the listener's port")?;
-        let settings = config.settings(address.port());
+        let (listener, audit) = (listener::bind(config.listen)?, AuditLog::open(&state.home.data)?);
+        let outcome = match (fleet, door) {
+            (Some(seat), _) => run_control(&seat, &config, listener, &audit, None).await,
+            (None, door) => {
+                let service = self.open_service(&config, &state.home, &audit, terms).await?;
+                let outcome = match door {
+                    Some(door) => run_node(&service, listener, door).await,
+                    None => {
+                        provide_images(&Images::new(&state.home.data)?, &config.settings(0))?;
+                        let seat = Seat::Alone(state.control);
+                        run_control(&seat, &config, listener, &audit, Some(&service)).await
+                    }
+                };
+                service.stop_all().await;
+                outcome
+            }
+        };
+        audit.flush().await;
+        outcome
+    }
 
-        let node = Node::open(state.home.clone(), self.engine.choice(), Arc::new(Screen)).await?;
+    async fn open_service(
+        &self,
+        config: &Config,
+        home: &Home,
+        audit: &AuditLog,
+        terms: Terms,
+    ) -> Result<Arc<Service>> {
+        let node = Node::open(home.clone(), self.engine.choice(), Arc::new(Screen)).await?;
         if node.mode().engine == EngineKind::QemuEmulated
             && !(self.allow_emulation || config.allow_emulation)
         {
@@ -104,25 +137,65 @@ impl Serve {
                 "without root, jails share one uid, so only one team at a time may run sandboxes"
             );
         }
-        provide_images(&Images::new(&state.home.data)?, &settings)?;
+        Service::new(node, home, audit.clone(), terms)
+    }
+}
 
-        let service = Service::new(node, state.home.clone(), terms)?;
-        let (mut control, calls) = ControlProcess::spawn(&state.control, listener)?;
-        let serving = service.clone();
-        tokio::spawn(async move { serving.serve(calls).await });
-        let outcome = async {
-            control.start(settings, certificate).await?;
-            tokio::select! {
-                outcome = supervise(&mut control, &config, address) => outcome?,
-                () = service.keep_pool() => {}
-            }
-            tracing::info!("stopping every session");
-            control.stop().await
-        };
-        let outcome = outcome.await;
-        drop(control);
-        service.stop_all().await;
-        outcome
+/// `own_node` is a single host's.
+async fn run_control(
+    seat: &Seat,
+    config: &Config,
+    listener: TcpListener,
+    audit: &AuditLog,
+    own_node: Option<&Arc<Service>>,
+) -> Result<()> {
+    let address = listener.local_addr().doing("find the listener's port")?;
+    let (mut control, Lines { audit: entries, calls }) = ControlProcess::spawn(seat, listener)?;
+    let auditing = tokio::spawn(audit.clone().take_from(entries));
+    own_node.map(|service| tokio::spawn(service.clone().serve(calls)));
+    let keep_pool = async {
+        match own_node {
+            Some(service) => service.keep_pool().await,
+            None => std::future::pending().await,
+        }
+    };
+    let outcome = async {
+        control.start(seat, config.settings(address.port()), config.certificate()?).await?;
+        tokio::select! {
+            outcome = supervise(&mut control, config, address) => outcome?,
+            () = keep_pool => {}
+        }
+        tracing::info!(
+            "{}",
+            if own_node.is_some() { "stopping every session" } else { "stopping" }
+        );
+        control.stop().await
+    };
+    let outcome = outcome.await;
+    drop(control);
+    let _ = auditing.await;
+    outcome
+}
+
+async fn run_node(service: &Arc<Service>, listener: TcpListener, door: Door) -> Result<()> {
+    let address = listener.local_addr().doing("find the listener's port")?;
+    let listener = tokio::net::TcpListener::from_std(listener).doing("take the listener")?;
+    let mut signals = Signals::catch()?;
+    tracing::info!(%address, "listening");
+    let leave = async {
+        tokio::select! {
+            () = signals.stop() => {}
+            () = service.keep_pool() => {}
+        }
+        tracing::info!("waiting until every session is saved; a second signal ends them at once");
+        tokio::select! {
+            () = service.leave() => {}
+            () = signals.stop() => {}
+        }
+    };
+    tokio::select! {
+        () = leave => Ok(()),
+        () = service.serve_fleet(listener, door) => Ok(()),
     }
 }
 
@@ -146,21 +219,17 @@ async fn supervise(
     config: &Config,
     address: SocketAddr,
 ) -> Result<()> {
-    let catch = |kind| signal(kind).doing("catch signals");
-    let (mut terminate, mut interrupt, mut hang_up) = (
-        catch(SignalKind::terminate())?,
-        catch(SignalKind::interrupt())?,
-        catch(SignalKind::hangup())?,
-    );
+    let mut signals = Signals::catch()?;
     let scheme = if config.tls.is_some() { "https" } else { "http" };
     tracing::info!(url = format!("{scheme}://{address}"), "listening");
     loop {
         tokio::select! {
-            _ = terminate.recv() => break,
-            _ = interrupt.recv() => break,
-            _ = hang_up.recv() => match renew(control, config).await {
-                Ok(()) => tracing::info!("read the certificate again"),
-                Err(problem) => tracing::error!(problem = problem.what(), "kept the old certificate"),
+            asked = signals.next() => match asked {
+                Asked::ToStop => break,
+                Asked::ToRenew => match renew(control, config).await {
+                    Ok(()) => tracing::info!("read the certificate again"),
+                    Err(problem) => tracing::error!(problem = problem.what(), "kept the old certificate"),
+                },
             },
             status = control.wait() => {
                 return Err(Problem::new(format!("the control process ended ({status})"), "start the server again; no snapshot is lost"));

@@ -26,6 +26,20 @@ impl State {
         Ok(state)
     }
 
+    /// A fleet would sweep away every disk that is not its own.
+    pub(crate) fn open_for_node() -> Result<Self> {
+        let state = Self::open_unchecked()?;
+        if state.control.has_store() {
+            let what =
+                format!("{} is a single server's", state.home.data.path(DIRECTORY).display());
+            return Err(Problem::new(
+                what,
+                "move it away, after `mamparo fleet adopt` if the fleet is to have it",
+            ));
+        }
+        Ok(state)
+    }
+
     pub(crate) fn open_unchecked() -> Result<Self> {
         let home = Home::locate()?.prepare()?;
         let control = Directory::at(home.data.directory(DIRECTORY)?.join("control"))?;

@@ -28,7 +28,7 @@ pub(super) fn holding(body: Body, _place: Place) -> Body {
 }
 
 /// What follows the node's answer to a call.
-pub(super) fn rest_of(
+pub(crate) fn rest_of(
     mut call: mamparo_channel::Stream,
 ) -> impl Stream<Item = io::Result<Bytes>> + Send {
     call.sender.finish();

@@ -20,6 +20,7 @@ use serde_json::Value;
 
 use crate::Control;
 use crate::error::{Error, Result, require};
+use crate::fleet::Host;
 use crate::store::{Drive, Sandbox, Session, Snapshot};
 
 const MAX_JSON_BYTES: usize = 2 << 20;
@@ -33,7 +34,9 @@ pub(super) struct Running(pub(super) Session);
 /// The `{name}` of the path.
 pub(super) struct Name(pub(super) String);
 /// With its session.
-pub(super) struct OwnCommand(pub(super) Id, pub(super) Id);
+pub(super) struct OwnCommand(pub(super) Session, pub(super) Id);
+/// Of the fleet, for an operator.
+pub(super) struct NamedHost(pub(super) Host);
 pub(super) struct Query<T>(pub(super) T);
 /// An empty body is `{}`, whatever the content type says.
 pub(super) struct Payload<T>(pub(super) T);
@@ -71,6 +74,10 @@ extractor!(Own<Snapshot>, |parts, control| control
     .snapshot(&project(parts)?, &parameter(parts, "snapshot").await?)
     .await
     .map(Self));
+extractor!(NamedHost, |parts, control| control
+    .host(&parameter(parts, "name").await?)
+    .await
+    .map(Self));
 extractor!(Running, |parts, control| {
     let Own(session) = Own::<Session>::from_request_parts(parts, control).await?;
     match session.shown.status {
@@ -81,7 +88,7 @@ extractor!(Running, |parts, control| {
 extractor!(OwnCommand, |parts, control| {
     let Own(session) = Own::<Session>::from_request_parts(parts, control).await?;
     let command = parameter(parts, "command").await?;
-    Ok(Self(session.id, command.parse().map_err(|_| Error::not_found("command", &command))?))
+    Ok(Self(session, command.parse().map_err(|_| Error::not_found("command", &command))?))
 });
 
 fn project(parts: &Parts) -> Result<Project> {

@@ -7,16 +7,18 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use http::header::AUTHORIZATION;
-use http::{HeaderMap, StatusCode};
+use http::{HeaderMap, Method, StatusCode};
 use mamparo_protocol::Project;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::extract::read_whole;
 use super::{Peer, Shared, bodies, idempotency};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::{Control, Token};
 
 /// Probes come every few seconds, and change nothing.
 const UNAUDITED: [&str; 3] = ["/health", "/healthz", "/metrics"];
+const MAX_AUDITED_BYTES: usize = 2 << 10;
 
 impl Control {
     /// The token is returned even if it is no longer valid, so that its use can be audited.
@@ -86,6 +88,41 @@ async fn serve_tenant(
     Ok(response.map(|body| bodies::holding(body, place)))
 }
 
+/// What the operator asks is audited before it is done, as doing it may take long or fail halfway.
+pub(super) async fn admit_operator(
+    State(control): Shared,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    let token = control.identify(request.headers()).await?;
+    let serve = async {
+        token.require_valid()?;
+        if !token.runs_the_fleet {
+            return Err(forbidden(
+                "this token does not run the fleet; make one with `mamparo token create --operator`",
+            ));
+        }
+        let (head, body) = request.into_parts();
+        let body = read_whole(body).await?;
+        if head.method != Method::GET {
+            let asked = serde_json::from_slice::<Value>(&body)
+                .ok()
+                .filter(|_| body.len() <= MAX_AUDITED_BYTES);
+            require(
+                asked.is_some() || body.trim_ascii().is_empty(),
+                || "the body is not JSON of up to 2 KiB",
+            )?;
+            let (method, path) = (head.method.as_str(), format!("{:.512}", head.uri.path()));
+            let record = json!({ "event": "fleet", "token": token.id, "method": method, "path": path, "request": asked });
+            control.audit.record(None, record).await;
+        }
+        Ok(next.run(Request::from_parts(head, body.into())).await)
+    };
+    let mut response = serve.await.into_response();
+    response.extensions_mut().insert(token);
+    Ok(response)
+}
+
 fn check_scope(project: &Project, query: &str) -> Result<()> {
     form_urlencoded::parse(query.as_bytes()).try_for_each(|(name, value)| match &*name {
         "teamId" | "slug" if value != project.team() => Err(Error::foreign("team", &value)),
@@ -119,7 +156,7 @@ pub(super) async fn keep_record(State(control): Shared, request: Request, next: 
             let (token, project) = token.map(|token| (token.id, token.project)).unzip();
             let (method, ms) = (format!("{:.16}", method.as_str()), began.elapsed().as_millis());
             let record = json!({ "event": "api", "token": token, "peer": peer, "method": method, "path": path, "status": status, "ms": ms });
-            control.node.audit(project.flatten(), record).await;
+            control.audit.record(project.flatten(), record).await;
         }
         response
     };

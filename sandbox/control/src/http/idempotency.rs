@@ -59,7 +59,7 @@ pub(super) async fn once(
     let claim =
         format!("request {} {} {}", head.method, head.uri, hex::encode(Sha256::digest(&body)));
 
-    let _alone = control.locks.lock(format!("key {id}")).await;
+    let _alone = control.store.lock(format!("key {id}")).await?;
     let earlier = control.store.find::<Answer>("id = $1", &[text(&id)]).await?;
     if earlier.as_ref().is_some_and(|earlier| !control.keys.has_signed(&claim, &earlier.request)) {
         return Err(Error::conflict(

@@ -17,6 +17,7 @@ use axum::Router;
 use axum::body::Body;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
+pub(crate) use bodies::rest_of;
 use http::header::HOST;
 use http::{StatusCode, Uri};
 use hyper::server::conn::http1;
@@ -98,6 +99,8 @@ pub(crate) async fn listen(
 fn router(control: &Arc<Control>) -> Router {
     let gate = axum::middleware::from_fn_with_state(control.clone(), gate::admit_tenant);
     let tenants = Router::from(routes::for_tenants()).route_layer(gate);
+    let gate = axum::middleware::from_fn_with_state(control.clone(), gate::admit_operator);
+    let operators = Router::from(routes::for_operators()).route_layer(gate);
     let no_route = async || {
         Error::new(StatusCode::NOT_FOUND, "not_found", "there is no such route; see /openapi.json")
     };
@@ -109,6 +112,7 @@ fn router(control: &Arc<Control>) -> Router {
         )
     };
     tenants
+        .merge(operators)
         .merge(Router::from(routes::for_others()))
         .method_not_allowed_fallback(no_method)
         .fallback(no_route)

@@ -17,7 +17,10 @@ pub fn openapi() -> Value {
     let tenants = routes::for_tenants().into_openapi();
     let gated = Vec::from_iter(tenants.paths.paths.keys().cloned());
     let mut document = json!(
-        Shared::openapi().merge_from(tenants).merge_from(routes::for_others().into_openapi())
+        Shared::openapi()
+            .merge_from(tenants)
+            .merge_from(routes::for_operators().into_openapi())
+            .merge_from(routes::for_others().into_openapi())
     );
     document["info"] = json!({ "title": "Mamparo", "version": env!("CARGO_PKG_VERSION"), "description": DESCRIPTION });
     document["components"]["securitySchemes"] = json!({
@@ -50,6 +53,9 @@ fn complete(operation: &mut Value, path: &str, method: &str, is_gated: bool) {
     if is_gated {
         operation["security"] = json!([{ "project": [] }]);
         parameters.extend((method != "get").then(|| text("Idempotency-Key", "header")));
+    }
+    if path.starts_with("/v1/fleet/") {
+        operation["security"] = json!([{ "operator": [] }]);
     }
     operation["parameters"] = parameters.into();
     let error =

@@ -108,8 +108,9 @@ pub(super) async fn visit(
         return Err(Error::not_running(Status::Stopped));
     }
     let place = control.admit_visitor(&sandbox.project)?;
-    let session = sandbox.shown.current_session_id.parse().map_err(Error::internal)?;
-    let line = control.node.open(Visit { session, port, from }).await?;
+    let session = control.session(&sandbox.project, &sandbox.shown.current_session_id).await?;
+    let line =
+        control.reach(&session).await?.open(Visit { session: session.id, port, from }).await?;
 
     let headers = request.headers_mut();
     let wants_upgrade = keep_to_one_hop(headers);

@@ -3,12 +3,14 @@
 //! ```text
 //! pending --> running --> stopping -----> stopped    asked to, timed out, or the server shut down
 //!    |           |  \---> snapshotting --> stopped
-//!    +-----------+-----------------------> failed     the guest or the server crashed
+//!    +-----------+-----------------------> failed     the guest, the server or the host did
 //! ```
 //!
 //! Each state is in the store before the node is asked to act on it, so after a crash the store
-//! names every disk that the node has. A session that was running keeps its disk however it ends.
+//! names every disk that the node has. A session that was running keeps its disk however it ends,
+//! unless its host is lost.
 
+mod checkpoint;
 mod configure;
 mod images;
 mod source;
@@ -23,12 +25,13 @@ use mamparo_api::{self as api, SandboxReply, SandboxRequest, Source, Status};
 use mamparo_protocol::{Project, ReplacePolicy, now};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+pub(crate) use start::Occasion;
 pub(crate) use stop::Ending;
 
 use crate::Control;
 use crate::error::{Error, Result, require};
-use crate::locks::Guard;
-use crate::store::{Batch, Sandbox, Session, text};
+use crate::fleet::ledger;
+use crate::store::{Batch, Guard, Sandbox, Session, text};
 
 /// SECRETS-OUTSIDE: the store has these only sealed, and no answer has them at all.
 #[derive(Serialize, Deserialize)]
@@ -42,7 +45,23 @@ pub(crate) struct Secrets {
 pub(crate) struct Locked {
     pub(crate) sandbox: Sandbox,
     pub(crate) session: Session,
-    _guard: Guard,
+    pub(crate) guard: Guard,
+}
+
+impl Locked {
+    /// Since the session began, its tenant has chosen another snapshot for the next.
+    pub(crate) fn is_rolled_back(&self) -> bool {
+        let own =
+            self.session.checkpoint.as_ref().or(self.session.shown.source_snapshot_id.as_ref());
+        self.sandbox.shown.current_snapshot_id.as_ref() != own
+    }
+
+    /// With both as they are now.
+    fn saved(&self) -> Batch {
+        let mut batch = Batch::under(&self.guard);
+        batch.save(&self.sandbox).save(&self.session);
+        batch
+    }
 }
 
 pub(crate) fn lock_name(project: &Project, name: &str) -> String {
@@ -66,15 +85,17 @@ impl Control {
         found.ok_or_else(|| Error::not_found("session", session.id.as_str()))
     }
 
-    /// Waits out a start or a stop that is under way.
+    /// Waits out a start or a stop that is under way. It refuses a sandbox that is contained.
     pub(crate) async fn lock(&self, project: &Project, name: &str) -> Result<Locked> {
-        self.load(self.locks.lock(lock_name(project, name)).await, project, name).await
+        let locked =
+            self.load(self.store.lock(lock_name(project, name)).await?, project, name).await?;
+        self.containments().await?.require_free(&locked.session).map(|()| locked)
     }
 
     pub(crate) async fn load(&self, guard: Guard, project: &Project, name: &str) -> Result<Locked> {
         let sandbox = self.sandbox(project, name).await?;
         let session = self.session(project, &sandbox.shown.current_session_id).await?;
-        Ok(Locked { sandbox, session, _guard: guard })
+        Ok(Locked { sandbox, session, guard })
     }
 
     /// Fails unless this session is still running.
@@ -158,7 +179,7 @@ impl Control {
         }
         self.configure(&mut sandbox, secrets, request).await?;
         let (project, name) = (&sandbox.project, &sandbox.shown.name);
-        let _guard = self.locks.lock(lock_name(project, name)).await;
+        let guard = self.store.lock(lock_name(project, name)).await?;
         let twin = self
             .store
             .find::<Sandbox>("project = $1 AND name = $2", &[text(project), text(name)])
@@ -166,15 +187,17 @@ impl Control {
         require(twin.is_none(), || {
             format!("a sandbox named `{name}` already exists; get that, or choose another name")
         })?;
-        let session = self.start(&mut sandbox, None, fetch).await?;
+        let session =
+            self.start(&guard, &mut sandbox, Occasion { fetch, ..Occasion::default() }).await?;
         Ok(self.reply(sandbox, session, false))
     }
 
     pub(crate) async fn resume(&self, project: &Project, name: &str) -> Result<SandboxReply> {
         let mut locked = self.lock(project, name).await?;
         // It may have crashed a moment ago, which is why the client is asking.
-        self.end_if_due(&mut locked).await?;
-        let Locked { mut sandbox, session, _guard } = locked;
+        self.attend_to(&mut locked).await?;
+        self.sandbox(project, name).await?;
+        let Locked { mut sandbox, session, guard } = locked;
         if session.shown.status.is_live() {
             return Ok(self.reply(sandbox, session, false));
         }
@@ -183,8 +206,8 @@ impl Control {
                 "the sandbox kept no snapshot to resume from; delete it and create it again";
             return Err(Error::new(StatusCode::GONE, "snapshot_not_found", message));
         }
-        let before = sandbox.clone();
-        let session = self.start(&mut sandbox, Some(before), None).await?;
+        let occasion = Occasion { before: Some(sandbox.clone()), ..Occasion::default() };
+        let session = self.start(&guard, &mut sandbox, occasion).await?;
         Ok(self.reply(sandbox, session, true))
     }
 
@@ -204,35 +227,33 @@ impl Control {
         }
         let policy = self.configure(sandbox, self.secrets(sandbox)?, request).await?;
         if let Some(policy) = policy.filter(|_| session.shown.status == Status::Running) {
-            self.node
-                .call(ReplacePolicy { session: session.id.clone(), policy: policy.into() })
-                .await?;
+            let (node, mut batch) = (self.reach(session).await?, Batch::default());
+            ledger::note_policy(&session.id, &sandbox.shown.network_policy, &mut batch);
+            self.store.commit(&batch).await?;
+            node.call(ReplacePolicy { session: session.id.clone(), policy: policy.into() }).await?;
             (session.shown.network_policy, session.shown.updated_at) =
                 (sandbox.shown.network_policy.clone(), now());
         }
-        self.store.commit(Batch::default().save(sandbox).save(session)).await
+        self.store.commit(&locked.saved()).await
     }
 
-    pub(crate) async fn extend(
-        &self,
-        Locked { sandbox, session, .. }: &mut Locked,
-        duration: i64,
-    ) -> Result<()> {
+    pub(crate) async fn extend(&self, locked: &mut Locked, duration: i64) -> Result<()> {
+        let Locked { sandbox, session, .. } = locked;
         require(duration >= 1000, || "duration is at least 1000")?;
         session.shown.timeout =
             self.check_timeout(session.shown.timeout.saturating_add(duration))?;
         (session.shown.updated_at, sandbox.shown.expires_at) = (now(), Some(session.deadline()));
-        self.store.commit(Batch::default().save(sandbox).save(session)).await
+        self.store.commit(&locked.saved()).await
     }
 
     pub(crate) async fn delete(&self, locked: &mut Locked, with_snapshots: bool) -> Result<()> {
         self.end(locked, Ending::Deleted).await?;
-        let mut batch = Batch::default();
+        let (admission, mut batch) = (self.store.admit().await?, Batch::under(&locked.guard));
         if with_snapshots {
             locked.sandbox.shown.current_snapshot_id = None;
             self.evict(&locked.sandbox, 0, &mut batch).await?;
         }
-        self.store.commit(batch.delete(&locked.sandbox)).await?;
+        admission.commit(batch.delete(&locked.sandbox)).await?;
         self.sweep_is_due.notify_one();
         Ok(())
     }

@@ -16,6 +16,7 @@ use url::{Host, Url};
 use super::configure::read_policy;
 use crate::Control;
 use crate::error::{Error, Result, require};
+use crate::node::NodeLink;
 use crate::store::{Base, Session};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -32,7 +33,7 @@ git checkout -q --detach "$revision""#;
 const DOWNLOAD: &str =
     r#"file=$(mktemp) && curl -fsSL -o "$file" --url "$1" && tar -xf "$file" && rm "$file""#;
 
-pub(super) struct Fetch {
+pub(crate) struct Fetch {
     /// Without its login.
     url: Url,
     /// The value of `Authorization`.
@@ -78,6 +79,11 @@ impl Fetch {
         Ok(Self { url, login: login.map(|login| format!("Basic {}", BASE64.encode(login))), git })
     }
 
+    /// For the ledger.
+    pub(super) fn secret_name(&self) -> Option<String> {
+        self.login.as_ref().and(self.url.domain()).map(|host| format!("{host}: authorization"))
+    }
+
     /// In force until the tenant's own, before any command of theirs. A download may be redirected
     /// anywhere, so only the ranges that they deny stay closed.
     ///
@@ -121,7 +127,13 @@ impl Fetch {
 }
 
 impl Control {
-    pub(super) async fn fetch(&self, fetch: &Fetch, base: &Base, session: &Session) -> Result<()> {
+    pub(super) async fn fetch(
+        &self,
+        node: &NodeLink,
+        fetch: &Fetch,
+        base: &Base,
+        session: &Session,
+    ) -> Result<()> {
         let (id, command) = (|| session.id.clone(), crate::new_id("cmd"));
         let workdir = session.shown.cwd.clone();
         let program = Program {
@@ -138,15 +150,14 @@ impl Control {
             timeout: Some(TIME_LIMIT),
             has_stdin: false,
         };
-        self.node.call(run).await?;
+        node.call(run).await?;
         let ending =
-            self.node.call(Look { session: id(), command: command.clone(), waits_for_end: true });
+            node.call(Look { session: id(), command: command.clone(), waits_for_end: true });
         let ended = self.closing.run_until_cancelled(ending).await.ok_or_else(Error::closing)??;
         if ended.exit_code == Some(0) {
             return Ok(());
         }
-        let (log, mut lines) =
-            (self.node.open(Follow { session: id(), command }).await?, Vec::new());
+        let (log, mut lines) = (node.open(Follow { session: id(), command }).await?, Vec::new());
         let _ = log.receiver.take(MAX_QUOTED_BYTES).read_to_end(&mut lines).await;
         let errors = lines.split(|byte| *byte == b'\n').filter_map(|line| {
             match serde_json::from_slice(line) {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use mamparo_api::{self as api, Status};
-use mamparo_protocol::{Attachment, Origin, Plan, ReplacePolicy, Start, Stop, now};
+use mamparo_protocol::{Attachment, Id, Origin, Plan, ReplacePolicy, Start, Stop, now};
 
 use super::configure::read_policy;
 use super::images::without_digest;
@@ -11,38 +11,94 @@ use super::set_status;
 use super::source::Fetch;
 use crate::Control;
 use crate::error::{Error, Result};
+use crate::fleet::ledger::{self, Kind};
+use crate::fleet::local_host;
 use crate::quota::Demand;
-use crate::store::{Batch, Sandbox, Session};
+use crate::store::{Batch, Guard, Sandbox, Session};
 
 /// Any number would do that is unlikely to be a published port, which the CLI would then hide.
 const INTERACTIVE_PORT: u16 = 26661;
 
+/// How many hosts may turn a session down before its tenant hears of it.
+const MAX_HOSTS_TRIED: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Occasion {
+    /// What the store has of the sandbox, if anything.
+    pub(crate) before: Option<Sandbox>,
+    pub(crate) fetch: Option<Fetch>,
+    /// In place of the sandbox's own.
+    pub(crate) timeout: Option<i64>,
+}
+
+/// A session that the store has as pending, and what it is to start from.
+struct Admitted {
+    session: Session,
+    origin: Origin,
+    drives: Vec<Attachment>,
+}
+
 impl Control {
-    /// The caller holds the sandbox's lock. `before` is what the store has of it, if anything.
-    pub(super) async fn start(
+    pub(crate) async fn start(
         &self,
+        guard: &Guard,
         sandbox: &mut Sandbox,
-        before: Option<Sandbox>,
-        fetch: Option<Fetch>,
+        occasion: Occasion,
     ) -> Result<Session> {
-        let (mut session, origin, drives) = self.admit(sandbox).await?;
-        let Err(error) = self.boot(sandbox, &mut session, origin, drives, fetch).await else {
-            return Ok(session);
-        };
-        self.node.call(Stop { session: session.id.clone(), keeps_disk: false }).await?;
-        let mut batch = Batch::default();
-        self.release_drives(&session, &mut batch).await?;
-        match &before {
-            Some(before) => batch.save(before).delete(&session),
+        let (mut tried, mut refusal) = (Vec::new(), None);
+        loop {
+            let admitted = self.admit(guard, sandbox, &occasion, &tried).await;
+            let mut admitted = admitted.map_err(|error| refusal.take().unwrap_or(error))?;
+            let Err(error) =
+                self.boot(guard, sandbox, &mut admitted, occasion.fetch.as_ref()).await
+            else {
+                return Ok(admitted.session);
+            };
+            self.undo(guard, sandbox, &admitted.session, &occasion).await?;
+            tried.push(admitted.session.host);
+            if self.fleet.is_none() || !error.is_of_one_host() || tried.len() == MAX_HOSTS_TRIED {
+                return Err(error);
+            }
+            refusal = Some(error);
+        }
+    }
+
+    async fn undo(
+        &self,
+        guard: &Guard,
+        sandbox: &Sandbox,
+        session: &Session,
+        occasion: &Occasion,
+    ) -> Result<()> {
+        let stop = Stop { session: session.id.clone(), keeps_disk: false };
+        let mut batch = Batch::under(guard);
+        match async { self.contacts.node(&session.host)?.call(stop).await }.await {
+            Ok(_) => ledger::close(&session.id, &mut batch),
+            // It has only copies of its drives, and is stopped when its host is back or lapses.
+            Err(error) if self.fleet.is_some() && error.is_of_one_host() => {}
+            Err(error) => return Err(error),
+        }
+        self.drives_of(session)
+            .await?
+            .iter_mut()
+            .for_each(|drive| drive.set_writer(None, &mut batch));
+        match &occasion.before {
+            Some(before) => batch.save(before).delete(session),
             None => batch.delete(sandbox),
         };
         self.store.commit(&batch).await?;
         self.sweep_is_due.notify_one();
-        Err(error)
+        Ok(())
     }
 
-    async fn admit(&self, sandbox: &mut Sandbox) -> Result<(Session, Origin, Vec<Attachment>)> {
-        let (_admitting, mut batch) = (self.admitting.lock().await, Batch::default());
+    async fn admit(
+        &self,
+        guard: &Guard,
+        sandbox: &mut Sandbox,
+        occasion: &Occasion,
+        tried: &[Id],
+    ) -> Result<Admitted> {
+        let (admission, mut batch) = (self.store.admit().await?, Batch::under(guard));
         if self.closing.is_cancelled() {
             return Err(Error::closing());
         }
@@ -57,43 +113,77 @@ impl Control {
             None => Origin::Image(self.local_image(&sandbox.project, &sandbox.base.image)?),
         };
         let mut session = pending_session(sandbox);
-        let drives = self.claim_drives(sandbox, &session, &mut batch).await?;
+        session.shown.timeout = occasion.timeout.unwrap_or(session.shown.timeout);
+        if let Some(fleet) = &self.fleet {
+            session.image = match &origin {
+                Origin::Image(name) => Some(fleet.vault.image_named(name).await?),
+                Origin::Disk(disk) | Origin::Delivered(disk) => {
+                    session.loans.push(disk.clone());
+                    fleet.vault.require(disk.as_str()).await?.image
+                }
+            };
+        }
+        let drives = self.claim_drives(sandbox, &mut session, &mut batch).await?;
         session.disk_bytes +=
             drives.iter().filter(|it| it.mount.is_read_only).map(|copy| copy.bytes).sum::<u64>();
         let (vcpus, memory_mib, disk_bytes) =
             (session.shown.vcpus, session.shown.memory, session.disk_bytes);
         self.check_quota(&sandbox.project, Demand { sandboxes: 1, vcpus, memory_mib, disk_bytes })
             .await?;
+        self.place(&admission, &mut session, tried, &mut batch).await?;
+        let id = &session.id;
+        ledger::open(&session, &mut batch);
+        ledger::note_policy(id, &sandbox.shown.network_policy, &mut batch);
+        ledger::note(
+            id,
+            Kind::Secret,
+            occasion.fetch.iter().filter_map(Fetch::secret_name),
+            &mut batch,
+        );
+        ledger::note(
+            id,
+            Kind::Drive,
+            sandbox.shown.mounts.values().map(|it| &it.drive),
+            &mut batch,
+        );
+        ledger::note(id, Kind::Variable, self.secrets(sandbox)?.env.keys(), &mut batch);
         sandbox.shown.current_session_id = session.shown.id.clone();
         set_status(sandbox, &mut session, Status::Pending);
-        self.store.commit(batch.save(sandbox).save(&session)).await?;
-        Ok((session, origin, drives))
+        admission.commit(batch.save(sandbox).save(&session)).await?;
+        Ok(Admitted { session, origin, drives })
     }
 
     async fn boot(
         &self,
+        guard: &Guard,
         sandbox: &mut Sandbox,
-        session: &mut Session,
-        origin: Origin,
-        drives: Vec<Attachment>,
-        fetch: Option<Fetch>,
+        Admitted { session, origin, drives }: &mut Admitted,
+        fetch: Option<&Fetch>,
     ) -> Result<()> {
         let (began, policy) = (Instant::now(), read_policy(&self.secrets(sandbox)?.policy).await?);
+        let (node, mut copies) = (self.contacts.node(&session.host)?, Vec::new());
+        let supplied = self.supply(&node, session, (origin, drives), &mut copies).await;
+        self.abandon(copies.iter().collect()).await;
+        supplied?;
         let plan = Plan {
             project: sandbox.project.clone(),
-            origin,
+            origin: origin.clone(),
             vcpus: session.shown.vcpus,
             memory_mib: session.shown.memory,
             disk_gib: sandbox.base.disk_gib,
             workdir: sandbox.base.workdir.clone(),
-            drives,
-            policy: match &fetch {
+            drives: std::mem::take(drives),
+            policy: match fetch {
                 Some(fetch) => fetch.policy(&sandbox.shown.network_policy).await?,
                 None => policy.clone(),
             },
         };
-        let started =
-            self.node.call(Start { session: session.id.clone(), plan: plan.into() }).await?;
+        let started = node
+            .call(Start { session: session.id.clone(), term: session.term, plan: plan.into() })
+            .await?;
+        if session.image.as_ref().is_some_and(|image| *image != started.image_digest) {
+            return Err(Error::busy("busy", "the image was being replaced; try again"));
+        }
         self.metrics.count_start(began.elapsed(), started.is_from_pool);
         let (asked, shown) = (&sandbox.base.image, &mut sandbox.shown);
         shown.image = format!("{}@{}", without_digest(asked), started.image_digest);
@@ -102,16 +192,17 @@ impl Control {
         }
         (shown.runtime, shown.cwd, session.shown.cwd) =
             (sandbox.base.runtime.clone(), started.workdir.clone(), started.workdir);
-        if let Some(fetch) = &fetch {
-            self.fetch(fetch, &sandbox.base, session).await?;
-            self.node
-                .call(ReplacePolicy { session: session.id.clone(), policy: policy.into() })
-                .await?;
+        if let Some(fetch) = fetch {
+            self.fetch(&node, fetch, &sandbox.base, session).await?;
+            node.call(ReplacePolicy { session: session.id.clone(), policy: policy.into() }).await?;
         }
         session.shown.started_at = Some(now());
+        session.next_checkpoint_at = self.next_checkpoint_at();
         set_status(sandbox, session, Status::Running);
-        self.store.commit(Batch::default().save(sandbox).save(session)).await?;
-        tracing::info!(project = %sandbox.project, sandbox = sandbox.shown.name, session = %session.id, "started");
+        let mut batch = Batch::under(guard);
+        self.require_lease(session, &mut batch);
+        self.store.commit(batch.save(sandbox).save(session)).await?;
+        tracing::info!(project = %sandbox.project, sandbox = sandbox.shown.name, session = %session.id, host = %session.host, "started");
         Ok(())
     }
 }
@@ -152,5 +243,12 @@ fn pending_session(
         sandbox_id: sandbox_id.clone(),
         shown,
         disk_bytes: u64::from(base.disk_gib) << 30,
+        host: local_host(),
+        term: 0,
+        image: None,
+        loans: Vec::new(),
+        checkpoint: None,
+        next_checkpoint_at: None,
+        unsaved: None,
     }
 }

@@ -1,14 +1,21 @@
 //! Ending a session, for whatever reason. It has stopped by the time that this returns.
 
 use mamparo_api::{self as api, Status, Transfer};
-use mamparo_protocol::{Sessions, Stop, Usage, now};
+use mamparo_protocol::{Beat, Remains, ReplacePolicy, Stop, Usage, now};
+use serde::{Deserialize, Serialize};
 
+use super::configure::read_policy;
 use super::{Locked, set_status};
 use crate::Control;
 use crate::error::Result;
-use crate::store::{Batch, Session};
+use crate::fleet::{Cargo, ledger};
+use crate::store::{Batch, Session, text};
 
-#[derive(Clone, Copy, PartialEq)]
+/// A host that lies about a session's logs takes no more of its project's quota than this.
+const MAX_LOG_BYTES: u64 = 64 << 30;
+
+/// It is stored, while a session's disks wait to be.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Ending {
     Requested,
     Snapshot {
@@ -16,8 +23,12 @@ pub(crate) enum Ending {
     },
     Timeout,
     Shutdown,
+    /// Its host is being emptied, so even a sandbox that is not persistent keeps its files.
+    Drain,
     /// The guest or the server crashed.
     Failure,
+    /// Its host has lost its lease, and nothing more is taken from there.
+    Lost,
     Deleted,
 }
 
@@ -28,7 +39,8 @@ impl Ending {
             Self::Snapshot { .. } => "snapshot",
             Self::Timeout => "timeout",
             Self::Shutdown => "shutdown",
-            Self::Failure => "error",
+            Self::Drain => "drain",
+            Self::Failure | Self::Lost => "error",
         }
     }
 }
@@ -42,36 +54,73 @@ impl Session {
 }
 
 impl Control {
-    /// Ends it if its time is up, if it has failed, or if the node knows nothing of it.
-    pub(crate) async fn end_if_due(&self, locked: &mut Locked) -> Result<()> {
+    /// Ends the session if its time is up, if it has failed, or if its host knows nothing of it.
+    /// Thaws it if it has been released.
+    pub(crate) async fn attend_to(&self, locked: &mut Locked) -> Result<()> {
         let session = &locked.session;
+        let was_pending = session.shown.status == Status::Pending;
         if !session.shown.status.is_live() {
             return Ok(());
         }
-        let reports = self.node.call(Sessions {}).await?;
-        let is_well = reports.iter().any(|it| it.session == session.id && !it.has_failed);
-        let ending = match session.shown.status {
-            Status::Running if is_well && session.deadline() > now() => return Ok(()),
-            Status::Running if is_well => Ending::Timeout,
-            _ => Ending::Failure,
+        let Some(ending) = self.due_ending(locked).await? else { return Ok(()) };
+        let earlier = "SELECT COUNT(*) FROM sessions WHERE sandbox_id = $1 AND is_live = 0";
+        let is_new =
+            was_pending && self.store.numbers(earlier, &[text(&locked.sandbox.id)]).await? == [0];
+        self.end(locked, ending).await?;
+        if is_new {
+            // Nobody was told that it exists, and whoever asked will ask again with the same name.
+            self.store.commit(Batch::under(&locked.guard).delete(&locked.sandbox)).await?;
+        }
+        Ok(())
+    }
+
+    async fn due_ending(&self, Locked { sandbox, session, .. }: &Locked) -> Result<Option<Ending>> {
+        if self.term_of(&session.host).await? != session.term {
+            return Ok(Some(Ending::Lost));
+        }
+        let node = self.contacts.node(&session.host)?;
+        let vitals = self.patiently(node.call(Beat {})).await?;
+        let report = vitals.sessions.iter().find(|it| it.session == session.id && !it.has_failed);
+        let Some(report) = report.filter(|_| session.shown.status == Status::Running) else {
+            return Ok(Some(Ending::Failure));
         };
-        self.end(locked, ending).await.map(drop)
+        if report.is_frozen {
+            let policy = read_policy(&self.secrets(sandbox)?.policy).await?.into();
+            self.reach(session)
+                .await?
+                .call(ReplacePolicy { session: session.id.clone(), policy })
+                .await?;
+        }
+        let timeout = (session.deadline() <= now()).then_some(Ending::Timeout);
+        Ok(timeout.or(vitals.is_leaving.then_some(Ending::Shutdown)))
     }
 
     /// Returns the snapshot that it leaves.
     pub(crate) async fn end(
         &self,
-        Locked { sandbox, session, .. }: &mut Locked,
-        ending: Ending,
+        locked: &mut Locked,
+        asked: Ending,
     ) -> Result<Option<api::Snapshot>> {
+        let Locked { sandbox, session, .. } = &mut *locked;
         let was = session.shown.status;
         if !was.is_live() {
             return Ok(None);
         }
+        if self.term_of(&session.host).await? != session.term {
+            return self
+                .write_end(locked, Ending::Lost, Remains::default(), &Cargo::default())
+                .await;
+        }
+        let node = self.contacts.node(&session.host)?;
+        let ending = session
+            .unsaved
+            .filter(|_| asked != Ending::Deleted)
+            .map_or(asked, |(ending, _)| ending);
         let is_manual = matches!(ending, Ending::Snapshot { .. }) || was == Status::Snapshotting;
         // A disk whose session never ran may be only half copied.
-        let keeps_disk = (is_manual || sandbox.shown.persistent)
-            && was != Status::Pending
+        let has_run = was != Status::Pending;
+        let keeps_disk = (is_manual || ending == Ending::Drain || sandbox.shown.persistent)
+            && has_run
             && ending != Ending::Deleted;
         if was == Status::Running {
             session.shown.requested_stop_at = Some(now());
@@ -81,48 +130,88 @@ impl Control {
                 if is_manual { Status::Snapshotting } else { Status::Stopping },
             );
             // Even with a store that cannot be written, the guest must stop.
-            let _ = self.store.commit(Batch::default().save(sandbox).save(session)).await;
+            let _ = self.store.commit(&locked.saved()).await;
         }
-        let remains = self.node.call(Stop { session: session.id.clone(), keeps_disk }).await?;
+        let session = &mut locked.session;
+        let mut remains = node.call(Stop { session: session.id.clone(), keeps_disk }).await?;
+        let usage = remains.usage.or(session.unsaved.map(|(_, usage)| usage)).unwrap_or_default();
+        (remains.usage, session.unsaved) = (Some(usage), Some((ending, usage)));
 
-        let (time, usage, totals) =
-            (now(), remains.usage.unwrap_or_default(), &mut sandbox.shown.totals);
+        let own = remains.disk_bytes.and(Some(&session.id));
+        let cargo = match has_run {
+            true => self.unload(&node, session, own).await,
+            false => Ok(Cargo::default()),
+        };
+        let Ok(cargo) = cargo else {
+            // The host keeps the disks, and the upkeep tries again.
+            self.store.commit(&locked.saved()).await?;
+            return cargo.map(|_| None);
+        };
+        let ended = self.write_end(locked, ending, remains, &cargo).await;
+        self.unless_confirmed(&cargo, ended).await
+    }
+
+    async fn write_end(
+        &self,
+        locked: &mut Locked,
+        ending: Ending,
+        remains: Remains,
+        cargo: &Cargo,
+    ) -> Result<Option<api::Snapshot>> {
+        let is_rolled_back = locked.is_rolled_back();
+        let Locked { sandbox, session, guard } = locked;
+        let is_manual = session.shown.status == Status::Snapshotting;
+        let (time, usage) = (now(), remains.usage.unwrap_or_default());
         let duration = time.min(session.deadline()) - session.shown.started_at.unwrap_or(time);
+        let totals = &mut sandbox.shown.totals;
         totals.total_duration_ms += duration;
-        totals.total_active_cpu_duration_ms += usage.cpu_ms;
-        totals.total_ingress_bytes += usage.ingress_bytes;
-        totals.total_egress_bytes += usage.egress_bytes;
+        for (total, more) in [
+            (&mut totals.total_active_cpu_duration_ms, usage.cpu_ms),
+            (&mut totals.total_ingress_bytes, usage.ingress_bytes),
+            (&mut totals.total_egress_bytes, usage.egress_bytes),
+        ] {
+            *total = total.saturating_add(more);
+        }
         session.show_usage(usage);
+        let most_bytes =
+            std::mem::replace(&mut session.disk_bytes, remains.log_bytes.min(MAX_LOG_BYTES));
         (session.shown.stopped_at, session.shown.duration) = (Some(time), Some(duration));
-        (session.shown.stop_reason, session.disk_bytes) =
-            (Some(ending.reason().into()), remains.log_bytes);
-        set_status(
-            sandbox,
-            session,
-            if ending == Ending::Failure { Status::Failed } else { Status::Stopped },
-        );
+        (session.shown.stop_reason, session.unsaved) = (Some(ending.reason().into()), None);
+        let has_failed = matches!(ending, Ending::Failure | Ending::Lost);
+        set_status(sandbox, session, if has_failed { Status::Failed } else { Status::Stopped });
 
-        let (_admitting, mut batch) = (self.admitting.lock().await, Batch::default());
+        let (admission, mut batch) = (self.store.admit().await?, Batch::under(guard));
+        if ending != Ending::Lost {
+            self.require_lease(session, &mut batch);
+            ledger::close(&session.id, &mut batch);
+        }
         let mut snapshot = None;
         if let Some(bytes) = remains.disk_bytes {
             let lifetime = if let Ending::Snapshot { lifetime } = ending { lifetime } else { None };
-            let taken = crate::snapshots::of(sandbox, session, bytes, is_manual, lifetime);
-            let is_rolled_back =
-                sandbox.shown.current_snapshot_id != session.shown.source_snapshot_id;
-            if is_manual || !is_rolled_back {
+            let taken =
+                crate::snapshots::of(sandbox, session, bytes.min(most_bytes), is_manual, lifetime);
+            if is_manual || ending == Ending::Drain || !is_rolled_back {
                 sandbox.shown.current_snapshot_id = Some(taken.shown.id.clone());
             }
-            if let Some(retention) =
-                sandbox.shown.keep_last_snapshots.filter(|it| it.delete_evicted != Some(false))
-            {
-                self.evict(sandbox, usize::from(retention.count) - 1, &mut batch).await?;
+            let retention =
+                sandbox.shown.keep_last_snapshots.filter(|it| it.delete_evicted != Some(false));
+            let replaced = self.replace_checkpoint(sandbox, session, &mut batch).await?;
+            if let Some(retention) = retention.filter(|_| ending != Ending::Drain) {
+                self.evict(
+                    sandbox,
+                    usize::from(retention.count) - 1 + usize::from(replaced),
+                    &mut batch,
+                )
+                .await?;
             }
             session.shown.snapshotted_at = Some(time);
             batch.save(&taken);
             snapshot = Some(taken.shown);
         }
-        self.release_drives(session, &mut batch).await?;
-        self.store.commit(batch.save(sandbox).save(session)).await?;
+        let mut drives = self.drives_of(session).await?;
+        cargo.confirm(&mut drives, &mut batch);
+        drives.iter_mut().for_each(|drive| drive.set_writer(None, &mut batch));
+        admission.commit(batch.save(sandbox).save(session)).await?;
         self.sweep_is_due.notify_one();
         self.metrics.count_end(ending.reason());
         let (project, reason) = (&sandbox.project, ending.reason());

@@ -1,30 +1,46 @@
-//! The store: SQLite, in SQL that PostgreSQL also takes.
+//! The store: SQLite for one host, and PostgreSQL for a fleet, in SQL that both take.
 //!
 //! A change is a [`Batch`] of writes in one transaction, and is on the disk before it is answered.
 
+mod driver;
+mod locks;
 mod page;
+mod postgres;
 mod records;
+mod sqlite;
 
-use std::path::Path;
-use std::time::Duration;
+use std::sync::Arc;
 
+pub(crate) use locks::{Admission, Guard, Locks};
 pub(crate) use page::{Listing, Paging};
 pub(crate) use records::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use sqlx::SqlSafeStr;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::sqlite::{
-    SqliteArguments, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow,
-    SqliteSynchronous,
-};
-use sqlx::{AssertSqlSafe, Row, SqlSafeStr, Sqlite, SqlitePool};
 
 use crate::error::{Error, Result};
 
 /// One that has been released is never edited: the store keeps its checksum.
-const MIGRATIONS: [(&str, &str); 1] = [("tables", include_str!("../../migrations/1_tables.sql"))];
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("tables", include_str!("../../migrations/1_tables.sql")),
+    ("fleet", include_str!("../../migrations/2_fleet.sql")),
+];
 
-pub(crate) struct Store(SqlitePool);
+#[derive(Clone)]
+pub(crate) struct Store {
+    engine: Engine,
+    /// Each lock is taken within this process before it is taken in the database.
+    locks: Arc<Locks>,
+}
+
+#[derive(Clone)]
+enum Engine {
+    Sqlite(sqlx::SqlitePool),
+    Postgres(postgres::Database),
+}
+
+pub(crate) type Row = Vec<Value>;
 
 pub(crate) trait Record: Serialize + DeserializeOwned {
     const TABLE: &str;
@@ -45,7 +61,14 @@ pub(crate) enum Value {
 }
 
 #[derive(Default)]
-pub(crate) struct Batch(Vec<(String, Vec<Value>)>);
+pub(crate) struct Batch(Vec<Statement>);
+
+struct Statement {
+    sql: String,
+    values: Vec<Value>,
+    /// Why the whole batch fails, if this finds no row.
+    or_else: Option<Error>,
+}
 
 pub(crate) fn text(value: impl ToString) -> Value {
     Value::Text(value.to_string())
@@ -55,30 +78,29 @@ pub(crate) fn number(value: impl TryInto<i64>) -> Value {
     Value::Number(value.try_into().unwrap_or(i64::MAX))
 }
 
+impl Value {
+    pub(crate) fn text(&self) -> &str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+
+    pub(crate) fn number(&self) -> i64 {
+        if let Self::Number(number) = self { *number } else { 0 }
+    }
+}
+
+fn migrator() -> Migrator {
+    let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
+        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+    });
+    Migrator::with_migrations(migrations.collect())
+}
+
 impl Store {
-    pub(crate) async fn open(path: &Path) -> Result<Self, sqlx::Error> {
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full)
-            .pragma("temp_store", "memory")
-            .busy_timeout(Duration::from_secs(30));
-        let pool = SqlitePoolOptions::new().max_connections(4).connect_with(options).await?;
-        let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
-            Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
-        });
-        Migrator::with_migrations(migrations.collect()).run(&pool).await?;
-        Ok(Self(pool))
-    }
-
     pub(crate) async fn close(&self) {
-        self.0.close().await;
-    }
-
-    /// As it is at one moment, whoever is writing to it.
-    pub(crate) async fn copy_to(&self, path: &Path) -> Result<(), sqlx::Error> {
-        statement("VACUUM INTO $1", &[text(path.display())]).execute(&self.0).await.map(drop)
+        match &self.engine {
+            Engine::Sqlite(pool) => pool.close().await,
+            Engine::Postgres(database) => database.close().await,
+        }
     }
 
     /// `condition` is all that follows `WHERE`.
@@ -102,13 +124,8 @@ impl Store {
     }
 
     /// The first column of each row.
-    pub(crate) async fn texts(&self, sql: &'static str, values: &[Value]) -> Result<Vec<String>> {
-        Ok(self
-            .rows(sql, values)
-            .await?
-            .iter()
-            .map(|row| row.try_get(0))
-            .collect::<Result<_, _>>()?)
+    pub(crate) async fn texts(&self, sql: &str, values: &[Value]) -> Result<Vec<String>> {
+        Ok(self.rows(sql, values).await?.iter().map(|row| row[0].text().into()).collect())
     }
 
     /// The columns of the one row.
@@ -117,23 +134,36 @@ impl Store {
         sql: &'static str,
         values: &[Value],
     ) -> Result<[i64; N]> {
-        let (row, mut numbers) = (statement(sql, values).fetch_one(&self.0).await?, [0; N]);
-        for (column, number) in numbers.iter_mut().enumerate() {
-            *number = row.try_get(column)?;
+        let row = self.rows(sql, values).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+        Ok(std::array::from_fn(|column| row[column].number()))
+    }
+
+    pub(crate) async fn rows(&self, sql: &str, values: &[Value]) -> Result<Vec<Row>> {
+        match &self.engine {
+            Engine::Sqlite(pool) => {
+                Ok(driver::sqlite::rows(&mut *pool.acquire().await?, sql, values).await?)
+            }
+            Engine::Postgres(database) => database.rows(sql, values).await,
         }
-        Ok(numbers)
     }
 
     pub(crate) async fn commit(&self, batch: &Batch) -> Result<()> {
-        let mut transaction = self.0.begin().await?;
-        for (sql, values) in &batch.0 {
-            statement(sql, values).execute(&mut *transaction).await?;
+        match &self.engine {
+            _ if batch.0.is_empty() => Ok(()),
+            Engine::Sqlite(pool) => sqlite::commit(pool, batch).await,
+            Engine::Postgres(database) => database.begin().await?.commit(batch).await,
         }
-        Ok(transaction.commit().await?)
     }
 
-    async fn rows(&self, sql: &str, values: &[Value]) -> Result<Vec<SqliteRow>> {
-        Ok(statement(sql, values).fetch_all(&self.0).await?)
+    /// The text of a row of `facts`.
+    pub(crate) async fn fact(&self, id: &str) -> Result<Option<String>> {
+        Ok(self.texts("SELECT record FROM facts WHERE id = $1", &[text(id)]).await?.pop())
+    }
+}
+
+impl Statement {
+    fn check(&self, rows: u64) -> Result<()> {
+        self.or_else.clone().filter(|_| rows == 0).map_or(Ok(()), Err)
     }
 }
 
@@ -147,32 +177,33 @@ impl Batch {
             Vec::from_iter(names[1..].iter().map(|name| format!("{name} = excluded.{name}")));
         let [names, places, updates] = [names.join(", "), places.join(", "), updates.join(", ")];
         let table = T::TABLE;
-        self.0.push((format!("INSERT INTO {table} ({names}) VALUES ({places}) ON CONFLICT (id) DO UPDATE SET {updates}"), values));
+        let sql = format!(
+            "INSERT INTO {table} ({names}) VALUES ({places}) ON CONFLICT (id) DO UPDATE SET {updates}"
+        );
+        self.0.push(Statement { sql, values, or_else: None });
         record.index(self);
         self
     }
 
     pub(crate) fn delete<T: Record>(&mut self, record: &T) -> &mut Self {
         let (_, id) = record.columns().swap_remove(0);
-        self.0.push((format!("DELETE FROM {} WHERE id = $1", T::TABLE), vec![id]));
+        self.run(&format!("DELETE FROM {} WHERE id = $1", T::TABLE), &[id])
+    }
+
+    pub(crate) fn run(&mut self, sql: &str, values: &[Value]) -> &mut Self {
+        self.0.push(Statement { sql: sql.into(), values: values.into(), or_else: None });
         self
     }
 
-    pub(crate) fn run(&mut self, sql: &'static str, values: &[Value]) -> &mut Self {
-        self.0.push((sql.into(), values.into()));
+    /// Nothing of the batch is written unless this statement finds a row.
+    pub(crate) fn require(&mut self, sql: &str, values: &[Value], or_else: Error) -> &mut Self {
+        self.0.push(Statement { sql: sql.into(), values: values.into(), or_else: Some(or_else) });
         self
     }
 }
 
-fn statement<'q>(sql: &str, values: &[Value]) -> sqlx::query::Query<'q, Sqlite, SqliteArguments> {
-    values.iter().fold(sqlx::query(AssertSqlSafe(sql.to_owned())), |query, value| match value {
-        Value::Number(number) => query.bind(*number),
-        Value::Text(text) => query.bind(text.clone()),
-    })
-}
-
-fn record<T: Record>(row: &SqliteRow) -> Result<T> {
+fn record<T: Record>(row: &Row) -> Result<T> {
     let damaged =
         |error| Error::internal(format_args!("a row of {} is damaged: {error}", T::TABLE));
-    serde_json::from_str(row.try_get(0)?).map_err(damaged)
+    serde_json::from_str(row[0].text()).map_err(damaged)
 }

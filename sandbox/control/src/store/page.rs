@@ -64,7 +64,9 @@ impl Store {
         if let Some(cursor) = paging.cursor.filter(|cursor| !cursor.is_empty()) {
             let read =
                 BASE64.decode(cursor).ok().and_then(|json| serde_json::from_slice(&json).ok());
-            let read = read.filter(|(sorted_by, ..): &(String, Value, String)| sorted_by == column);
+            let read = read.filter(|(sorted_by, key, _): &(String, Value, String)| {
+                sorted_by == column && matches!(key, Value::Number(_)) == column.ends_with("_at")
+            });
             let (_, key, id) = read.ok_or_else(|| {
                 Error::invalid("cursor is not from this list; start again without it")
             })?;

@@ -1,10 +1,12 @@
 //! What is stored. These are formats: a field may be added with a default, and none may go.
 
 use mamparo_api as api;
-use mamparo_protocol::{Id, Project};
+use mamparo_protocol::{Id, Project, Usage};
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Record, Value, number, text};
+use crate::fleet::local_host;
+use crate::sandboxes::Ending;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Sandbox {
@@ -43,6 +45,21 @@ pub(crate) struct Session {
     pub(crate) shown: api::Session,
     /// All that its disks could grow to while it is live, and then the size of its logs.
     pub(crate) disk_bytes: u64,
+    #[serde(default = "local_host")]
+    pub(crate) host: Id,
+    /// Of that host's lease.
+    #[serde(default)]
+    pub(crate) term: i64,
+    /// In a fleet, the digest of its image.
+    pub(crate) image: Option<String>,
+    /// In a fleet, the other objects from which it starts.
+    #[serde(default)]
+    pub(crate) loans: Vec<Id>,
+    /// Its latest periodic snapshot.
+    pub(crate) checkpoint: Option<String>,
+    pub(crate) next_checkpoint_at: Option<i64>,
+    /// Its guest has stopped, and its disks have yet to be stored.
+    pub(crate) unsaved: Option<(Ending, Usage)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,6 +80,8 @@ pub(crate) struct Drive {
     pub(crate) id: Id,
     pub(crate) project: Project,
     pub(crate) shown: api::Drive,
+    /// In a fleet, the object that has its files, once it has been written to.
+    pub(crate) disk: Option<Id>,
 }
 
 fn text_or_empty(value: &Option<String>) -> Value {
@@ -132,7 +151,20 @@ impl Record for Session {
             ("vcpus", number(shown.vcpus)),
             ("memory_mib", number(shown.memory)),
             ("disk_bytes", number(self.disk_bytes)),
+            ("host", text(&self.host)),
+            ("term", number(self.term)),
+            ("saves_at", number(self.next_checkpoint_at.unwrap_or(i64::MAX))),
         ]
+    }
+
+    fn index(&self, batch: &mut Batch) {
+        let Some(image) = &self.image else { return };
+        batch.run("DELETE FROM loans WHERE session_id = $1", &[text(&self.id)]);
+        let names = self.loans.iter().map(Id::as_str).chain([&**image]);
+        for name in names.filter(|_| self.shown.status.is_live()) {
+            let lend = "INSERT INTO loans VALUES ($1, $2) ON CONFLICT DO NOTHING";
+            batch.run(lend, &[text(&self.id), text(name)]);
+        }
     }
 }
 
@@ -170,6 +202,7 @@ impl Record for Drive {
             ("name", text(&shown.name)),
             ("session_id", text_or_empty(&shown.current_session_id)),
             ("disk_bytes", number(shown.max_size_bytes)),
+            ("disk", text(self.disk.as_ref().map_or("", Id::as_str))),
             ("created_at", number(shown.created_at)),
             ("updated_at", number(shown.updated_at)),
         ]

@@ -68,10 +68,14 @@ pub(super) fn mount_drives(drives: &[DriveMount]) -> io::Result<()> {
 }
 
 /// Writers wait meanwhile, and the disk is as it would be if it were unmounted.
-pub(crate) fn while_frozen(slot: u8, wait: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-    request(&drive(slot), FIFREEZE)?;
+pub(crate) fn while_frozen(
+    slot: Option<u8>,
+    wait: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
+    let disk = slot.map_or(WRITABLE.into(), drive);
+    request(&disk, FIFREEZE)?;
     let waited = wait();
-    request(&drive(slot), FITHAW).and(waited)
+    request(&disk, FITHAW).and(waited)
 }
 
 /// Freezes the writable disk and each drive, and tries them all even if one fails.

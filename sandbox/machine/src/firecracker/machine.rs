@@ -151,8 +151,8 @@ impl Machine for FirecrackerMachine {
         self.vmm.console.last_lines()
     }
 
-    fn process_id(&self) -> u32 {
-        self.vmm.child.pid()
+    fn process(&self) -> &mamparo_jail::Child {
+        &self.vmm.child
     }
 
     async fn stop(self: Box<Self>) {

@@ -127,6 +127,10 @@ impl Engine for Firecracker {
         EngineKind::Firecracker
     }
 
+    fn version(&self) -> &str {
+        &self.installation.version
+    }
+
     fn fingerprint(&self) -> Value {
         let FirecrackerInstallation { version, stamp, cpu, .. } = &self.installation;
         // KVM's state is good only for the kernel that saved it.

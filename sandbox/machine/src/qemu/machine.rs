@@ -83,8 +83,8 @@ impl Machine for QemuMachine {
         self.vmm.console.last_lines()
     }
 
-    fn process_id(&self) -> u32 {
-        self.vmm.child.pid()
+    fn process(&self) -> &mamparo_jail::Child {
+        &self.vmm.child
     }
 
     async fn stop(self: Box<Self>) {

@@ -71,6 +71,10 @@ impl Engine for Qemu {
         }
     }
 
+    fn version(&self) -> &str {
+        &self.installation.version
+    }
+
     fn fingerprint(&self) -> serde_json::Value {
         let QemuInstallation { version, stamp, cpu, parts, .. } = &self.installation;
         json!({

@@ -11,11 +11,13 @@ mod visitors;
 
 use std::net::IpAddr;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use mamparo_channel::{Opener, Stream, splice};
 use mamparo_feedback::{Doing, Problem, Result};
 use mamparo_gateway::{Gateway, Record, Records, Settings};
+use mamparo_jail::Leash;
 use mamparo_policy::{Policy, Range};
 use rustix::net::{RecvFlags, recv};
 use tokio::io::Interest;
@@ -25,6 +27,9 @@ use tokio::task::JoinHandle;
 use visitors::Visitors;
 
 use crate::patience::Patience;
+
+/// HOSTILE-GUEST: a gateway that has fallen would never say that it has dropped its secrets.
+const WITHDRAWAL_TIME: Duration = Duration::from_secs(2);
 
 /// All that a sandbox's network starts from.
 pub struct NetworkPlan {
@@ -58,7 +63,11 @@ pub enum Notice {
 pub struct Network {
     calls: mpsc::Sender<Call>,
     visitors: Arc<Visitors>,
+    processes: Processes,
 }
+
+/// The gateway and its dialler, once they have started.
+type Processes = Arc<OnceLock<[Leash; 2]>>;
 
 enum Call {
     Certificate(oneshot::Sender<String>),
@@ -76,8 +85,10 @@ impl Network {
         let (calls, inbox) = mpsc::channel(1);
         let visitors = Arc::new(Visitors::new(plan.settings.limits, plan.notices.clone()));
         let (notices, our_visitors) = (plan.notices.clone(), visitors.clone());
+        let processes = Processes::default();
+        let started = processes.clone();
         let owner = tokio::spawn(async move {
-            let outcome = own(egress, plan, inbox, patience).await;
+            let outcome = own(egress, plan, inbox, &started, patience).await;
             our_visitors.turn_away().await;
             if let Err(problem) = outcome {
                 let _ = notices
@@ -85,7 +96,7 @@ impl Network {
                     .await;
             }
         });
-        (Self { calls, visitors }, owner)
+        (Self { calls, visitors, processes }, owner)
     }
 
     /// Visitors come in by the command channel.
@@ -101,6 +112,28 @@ impl Network {
     /// Adds to the private ranges that a policy may allow.
     pub(crate) async fn open_ranges(&self, ranges: Vec<Range>) -> Result<()> {
         self.call(|done| Call::Open(ranges, done)).await
+    }
+
+    /// Cuts every flow and visit, takes the policy with its secrets away, and freezes the gateway.
+    pub(crate) async fn suspend(&self) {
+        self.visitors.cut();
+        let _ = tokio::time::timeout(WITHDRAWAL_TIME, self.replace_policy(Policy::default())).await;
+        self.each_process(Leash::freeze);
+    }
+
+    /// It allows nothing until it is given a policy.
+    pub(crate) fn resume(&self) {
+        self.each_process(Leash::thaw);
+    }
+
+    /// At once and for good, with no time for last bytes.
+    pub(crate) fn sever(&self) {
+        self.visitors.cut();
+        self.each_process(Leash::kill);
+    }
+
+    fn each_process(&self, act: fn(&Leash)) {
+        self.processes.get().into_iter().flatten().for_each(act);
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -140,6 +173,7 @@ async fn own(
     egress: UnixStream,
     plan: NetworkPlan,
     mut calls: mpsc::Receiver<Call>,
+    started: &Processes,
     patience: Patience,
 ) -> Result<()> {
     let NetworkPlan { mut settings, mut policy, notices, is_eager } = plan;
@@ -163,6 +197,7 @@ async fn own(
     };
     let egress = egress.into_std().doing("hand over the egress channel")?;
     let (mut gateway, records) = Gateway::start(egress.into(), &settings, policy).await?;
+    started.get_or_init(|| gateway.leashes());
     if let Some(asker) = asker {
         let _ = asker.send(gateway.certificate().into());
     }

@@ -10,7 +10,7 @@ use mamparo_channel::{Connection, Opener, Purpose, Stream, relay, send};
 use mamparo_gateway::{Admission, Event, Limits, Record, Verdict};
 use mamparo_wire::flow::Visit;
 use tokio::net::TcpListener;
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 use tokio_util::sync::CancellationToken;
 
 use super::Notice;
@@ -22,6 +22,7 @@ pub(super) struct Visitors {
     notices: mpsc::Sender<Notice>,
     count: AtomicU64,
     closed: CancellationToken,
+    cut: Notify,
 }
 
 impl Visitors {
@@ -33,6 +34,7 @@ impl Visitors {
             notices,
             count,
             closed,
+            cut: Notify::new(),
         }
     }
 
@@ -55,6 +57,11 @@ impl Visitors {
         }
     }
 
+    /// Those who are here now.
+    pub(super) fn cut(&self) {
+        self.cut.notify_waiters();
+    }
+
     pub(super) async fn drain(&self) {
         self.admission.drain().await;
     }
@@ -71,6 +78,7 @@ impl Visitors {
         port: u16,
         carry: impl FnOnce(Stream) -> F,
     ) {
+        let cut = self.cut.notified();
         let flow = Some(self.count.fetch_add(1, Ordering::Relaxed) + 1);
         let visit = Record {
             event: Event::Visit,
@@ -100,10 +108,14 @@ impl Visitors {
             traffic = Some(self.admission.meter(&mut stream));
             carry(stream).await
         });
-        let verdict = match carried.await {
-            Some(Ok(())) => Verdict::Closed,
-            Some(Err(_)) => Verdict::Reset,
-            None => Verdict::Stopped,
+        let verdict = tokio::select! {
+            biased;
+            () = cut => Verdict::Cut,
+            carried = carried => match carried {
+                Some(Ok(())) => Verdict::Closed,
+                Some(Err(_)) => Verdict::Reset,
+                None => Verdict::Stopped,
+            },
         };
         let traffic = traffic.unwrap_or_default();
         let (bytes_sent, bytes_received) = (Some(traffic.received()), Some(traffic.sent()));

@@ -1,17 +1,20 @@
 //! The audit log: API calls and egress decisions.
 //!
-//! The node writes it, so a control that has fallen cannot rewrite the past. Each project has files
+//! The process that starts control writes it, so a control that has fallen cannot rewrite the past. Each project has files
 //! of its own, so that none can push another's lines out.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use mamparo_channel::receive;
 use mamparo_feedback::Result;
 use mamparo_home::Area;
 use mamparo_protocol::{AuditEntry, Project};
 use serde::Serialize;
 use serde_json::Value;
+use tokio::io::BufReader;
+use tokio::net::UnixStream;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::audit_line;
@@ -20,7 +23,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 const OLDER_FILES: u32 = 3;
 
 #[derive(Clone)]
-pub(super) struct AuditLog(mpsc::Sender<Order>);
+pub struct AuditLog(mpsc::Sender<Order>);
 
 enum Order {
     Append(PathBuf, Vec<u8>),
@@ -28,7 +31,7 @@ enum Order {
 }
 
 impl AuditLog {
-    pub(super) fn open(area: &Area) -> Result<Self> {
+    pub fn open(area: &Area) -> Result<Self> {
         let root = area.directory(&format!("{}/audit", super::DIRECTORY))?;
         let (orders, mut inbox) = mpsc::channel(1024);
         std::thread::spawn(move || {
@@ -54,12 +57,16 @@ impl AuditLog {
         let _ = self.0.send(Order::Append(file.into(), audit_line(record))).await;
     }
 
-    pub(super) async fn take_entry(&self, AuditEntry { project, record }: AuditEntry) {
-        self.write(project.as_ref(), &serde_json::from_str::<Value>(&record).unwrap_or_default())
-            .await;
+    /// Returns when control has gone.
+    pub async fn take_from(self, control: UnixStream) {
+        let mut control = BufReader::new(control);
+        while let Ok(AuditEntry { project, record }) = receive(&mut control).await {
+            let record = serde_json::from_str::<Value>(&record).unwrap_or_default();
+            self.write(project.as_ref(), &record).await;
+        }
     }
 
-    pub(super) async fn flush(&self) {
+    pub async fn flush(&self) {
         let (done, confirmed) = oneshot::channel();
         let _ = self.0.send(Order::Confirm(done)).await;
         let _ = confirmed.await;

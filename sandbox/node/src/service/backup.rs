@@ -35,7 +35,7 @@ impl Backup {
     /// Until it is dropped, a running server removes nothing.
     pub fn begin(home: &Home) -> Result<Self> {
         let data = &home.data;
-        let _no_sweep = data.lock(super::sweep::LOCK, || ())?;
+        let _no_sweep = data.lock(super::depot::SWEEP_LOCK, || ())?;
         Ok(Self {
             shelf: Shelf::new(data)?,
             logs: Logs::new(data)?,

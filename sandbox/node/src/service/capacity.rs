@@ -69,8 +69,7 @@ impl Capacity {
         memory_mib: u32,
     ) -> Outcome<Reservation> {
         let limits = self.limits;
-        let cpus = std::thread::available_parallelism().map_or(1, |count| count.get() as u64);
-        let memory = meminfo_mib("MemTotal:").saturating_sub(limits.reserved_memory_mib);
+        let (memory, (all_cpus, all_memory)) = (self.usable_memory_mib(), self.in_all());
         let claim = Claim {
             team: project.team().into(),
             vcpus: vcpus.into(),
@@ -83,8 +82,6 @@ impl Capacity {
             return Err(FaultKind::Busy.because(why));
         }
         let total = |of: fn(&Claim) -> u64| claims.iter().map(of).sum::<u64>();
-        let (all_cpus, all_memory) =
-            (cpus * u64::from(limits.cpu_overcommit), memory * u64::from(limits.memory_overcommit));
         for (what, wanted, taken, alone, together) in [
             ("vCPUs", claim.vcpus, total(|it| it.vcpus), all_cpus, all_cpus),
             ("MiB of memory", claim.memory_mib, total(|it| it.memory_mib), memory, all_memory),
@@ -103,6 +100,17 @@ impl Capacity {
         }
         claims.push(claim.clone());
         Ok(Reservation(self.clone(), claim))
+    }
+
+    /// The vCPUs, and the MiB of memory, that may be promised.
+    pub(super) fn in_all(&self) -> (u64, u64) {
+        let cpus = std::thread::available_parallelism().map_or(1, |count| count.get() as u64);
+        let HostLimits { cpu_overcommit, memory_overcommit, .. } = self.limits;
+        (cpus * u64::from(cpu_overcommit), self.usable_memory_mib() * u64::from(memory_overcommit))
+    }
+
+    fn usable_memory_mib(&self) -> u64 {
+        meminfo_mib("MemTotal:").saturating_sub(self.limits.reserved_memory_mib)
     }
 
     pub(super) fn memory(&self) -> Memory {

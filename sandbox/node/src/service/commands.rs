@@ -165,14 +165,14 @@ impl Service {
         };
         // Before it runs: a client repeats a request that fails for the host's sake.
         let open_log = || {
-            fs::create_dir_all(self.logs.directory(&session_id))?;
-            fs::File::create(self.logs.log(&session_id, &id))
+            fs::create_dir_all(self.depot.logs.directory(&session_id))?;
+            fs::File::create(self.depot.logs.log(&session_id, &id))
         };
         let log = open_log().doing("make a command's log").map_err(host_fault)?;
         let log = Mutex::new(LogWriter::new(log, session.log_bytes.clone(), &self.terms));
         let (began, launched) = (Instant::now(), session.launch(program, None).await);
-        let Process { mut stdin, stdout, stderr, controls, ending } =
-            launched.inspect_err(|_| drop(fs::remove_file(self.logs.log(&session_id, &id))))?;
+        let Process { mut stdin, stdout, stderr, controls, ending } = launched
+            .inspect_err(|_| drop(fs::remove_file(self.depot.logs.log(&session_id, &id))))?;
         if !has_stdin {
             stdin.finish();
         }
@@ -213,7 +213,7 @@ impl Service {
     }
 
     fn save(&self, session: &Id, state: &CommandState) -> u64 {
-        let saved = self.logs.save(session, state);
+        let saved = self.depot.logs.save(session, state);
         saved
             .inspect_err(|error| tracing::error!(%error, "could not record a command"))
             .unwrap_or(0)
@@ -224,7 +224,7 @@ impl Service {
             .get(session)
             .and_then(|it| lock(&it.commands).get(command).cloned());
         let state =
-            live.as_deref().map(Running::state).or_else(|| self.logs.load(session, command));
+            live.as_deref().map(Running::state).or_else(|| self.depot.logs.load(session, command));
         let unknown = || {
             FaultKind::NotFound.because("the session has no such command, or its logs have expired")
         };
@@ -237,7 +237,7 @@ impl Service {
     ) -> Outcome<Vec<CommandState>> {
         let service = self.clone();
         let list = move || {
-            let ids = service.logs.newest(&session).into_iter();
+            let ids = service.depot.logs.newest(&session).into_iter();
             let mut states: Vec<_> =
                 ids.filter_map(|id| Some(service.find(&session, &id).ok()?.0)).collect();
             states.sort_by_key(|state| Reverse(state.started_at));
@@ -261,7 +261,7 @@ impl Service {
         let Some((_, live)) = line.accept::<Follow, _>(self.find(&session, &command)).await? else {
             return Ok(());
         };
-        let file = tokio::fs::File::open(self.logs.log(&session, &command)).await?;
+        let file = tokio::fs::File::open(self.depot.logs.log(&session, &command)).await?;
         let (mut log, sender) = (BufReader::with_capacity(64 << 10, file), &mut line.0.sender);
         let Some(running) = live else {
             return tokio::io::copy_buf(&mut log, sender).await.map(drop);

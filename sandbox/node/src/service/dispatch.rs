@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mamparo_channel::{Acceptor, Kind, Stream, receive, send};
 use mamparo_protocol::*;
-use tokio::net::UnixStream;
+use tokio::io::{AsyncRead, AsyncWrite};
 
 use super::{Outcome, Service};
 
@@ -32,31 +32,55 @@ impl Line {
     }
 }
 
+/// Returns when the caller has gone. `take` hands each line back.
+pub(super) async fn take_calls<F: Future<Output = (io::Result<()>, Line)> + Send>(
+    caller: impl AsyncRead + AsyncWrite + Unpin,
+    take: impl Fn(Call, Line) -> F + Clone + Send + 'static,
+) -> io::Result<()> {
+    let mut acceptor = Acceptor::new(caller, Kind::Calls, MAX_CALLS).await?;
+    while let Some((_, mut stream)) = acceptor.accept().await? {
+        let take = take.clone();
+        tokio::spawn(async move {
+            let Ok(call) = receive(&mut stream.receiver).await else { return };
+            let (outcome, Line(mut stream)) = take(call, Line(stream)).await;
+            match outcome {
+                Ok(()) => stream.sender.finish(),
+                Err(_) => stream.sender.abort(),
+            }
+            // Leaving first would reset the stream, perhaps ahead of its last bytes.
+            let _ = tokio::io::copy_buf(&mut stream.receiver, &mut tokio::io::sink()).await;
+        });
+    }
+    Ok(())
+}
+
 impl Service {
     /// Returns when control has gone.
-    pub async fn serve(self: &Arc<Self>, control: UnixStream) -> io::Result<()> {
-        let mut acceptor = Acceptor::new(control, Kind::Calls, MAX_CALLS).await?;
-        while let Some((_, stream)) = acceptor.accept().await? {
+    pub async fn serve(
+        self: Arc<Self>,
+        control: impl AsyncRead + AsyncWrite + Unpin,
+    ) -> io::Result<()> {
+        take_calls(control, move |call, mut line| {
             let service = self.clone();
-            tokio::spawn(async move {
-                let mut line = Line(stream);
-                match service.take_call(&mut line).await {
-                    Ok(()) => line.0.sender.finish(),
-                    Err(_) => line.0.sender.abort(),
-                }
-                // Leaving first would reset the stream, perhaps ahead of its last bytes.
-                let _ = tokio::io::copy_buf(&mut line.0.receiver, &mut tokio::io::sink()).await;
-            });
-        }
-        Ok(())
+            async move { (service.take_call(call, &mut line).await, line) }
+        })
+        .await
     }
 
-    async fn take_call(self: &Arc<Self>, line: &mut Line) -> io::Result<()> {
-        match receive(&mut line.0.receiver).await? {
+    async fn take_call(self: &Arc<Self>, call: Call, line: &mut Line) -> io::Result<()> {
+        match call {
+            Call::Describe(_) => line.answer::<Describe>(Ok(self.facts())).await,
+            Call::Beat(_) => line.answer::<Beat>(Ok(self.vitals())).await,
+            Call::Renew(it) => {
+                self.lease.renew(it);
+                line.answer::<Renew>(Ok(())).await
+            }
+            Call::Restrain(it) => {
+                self.restrain(it.restraint).await;
+                line.answer::<Restrain>(Ok(())).await
+            }
             Call::Start(it) => line.answer::<Start>(self.start(it).await).await,
             Call::Stop(it) => line.answer::<Stop>(self.stop(it).await).await,
-            Call::Sessions(_) => line.answer::<Sessions>(Ok(self.reports())).await,
-            Call::Spares(_) => line.answer::<Spares>(Ok(self.pool.len() as u32)).await,
             Call::Measure(it) => line.answer::<Measure>(self.measure(&it)).await,
             Call::ReplacePolicy(it) => {
                 line.answer::<ReplacePolicy>(self.replace_policy(it).await).await
@@ -92,17 +116,8 @@ impl Service {
                 Ok(())
             }
             Call::CopyDrive(it) => line.answer::<CopyDrive>(self.fork_drive(it).await).await,
-            Call::Inventory(_) => {
-                let holdings = Holdings { disks: self.shelf.ids(), logs: self.logs.sessions() };
-                line.answer::<Inventory>(Ok(holdings)).await
-            }
-            Call::Remove(it) => line.answer::<Remove>(self.remove(it.holdings).await).await,
-            Call::Audit(_) => {
-                line.answer::<Audit>(Ok(())).await?;
-                loop {
-                    self.audit.take_entry(receive(&mut line.0.receiver).await?).await;
-                }
-            }
+            Call::Checkpoint(it) => line.answer::<Checkpoint>(self.checkpoint(it).await).await,
+            other => self.depot.take_call(other, line).await,
         }
     }
 }

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use mamparo_feedback::Result;
 use mamparo_home::{Area, read_json};
-use mamparo_protocol::{CommandState, Id};
+use mamparo_protocol::{CommandState, Id, LogIndex};
 use serde_json::json;
 use tokio::io::AsyncWriteExt;
 
@@ -20,8 +20,9 @@ use super::shelf::ids_in;
 
 /// What a command that was ended with its sandbox is said to have exited with: that of SIGKILL.
 pub(super) const KILLED: u8 = 137;
-const MAX_LISTED: usize = 1000;
 const MAX_LISTED_BYTES: u64 = 8 << 20;
+/// Of the states in a [`LogIndex`], which is room for some 100,000 ordinary commands.
+const MAX_INDEXED_BYTES: u64 = 24 << 20;
 /// What even a short file takes of the host's disk.
 pub(super) const BLOCK: u64 = 4096;
 
@@ -82,13 +83,29 @@ impl Logs {
     }
 
     pub(super) fn newest(&self, session: &Id) -> Vec<Id> {
+        self.newest_within(session, CommandState::MAX_LISTED, MAX_LISTED_BYTES)
+    }
+
+    /// Of a session that has ended.
+    pub(super) fn index(&self, session: &Id) -> LogIndex {
+        let entry = |id: Id| {
+            let length = self.log(session, &id).metadata().map_or(0, |log| log.len());
+            Some((self.load(session, &id)?, length))
+        };
+        let ids = self.newest_within(session, usize::MAX, MAX_INDEXED_BYTES);
+        let mut entries = Vec::from_iter(ids.into_iter().filter_map(entry));
+        entries.sort_by_key(|(state, _)| Reverse(state.started_at));
+        LogIndex(entries)
+    }
+
+    fn newest_within(&self, session: &Id, count: usize, bytes: u64) -> Vec<Id> {
         let is_state = |(path, _): &(PathBuf, _)| path.extension().is_some_and(|it| it == "json");
         let mut states: Vec<_> = self.files(session).filter(is_state).collect();
         states.sort_by_key(|(_, file)| Reverse(file.modified().ok()));
         let mut total = 0;
-        let within_limit = states.into_iter().take(MAX_LISTED).take_while(|(_, file)| {
+        let within_limit = states.into_iter().take(count).take_while(|(_, file)| {
             total += file.len();
-            total <= MAX_LISTED_BYTES
+            total <= bytes
         });
         within_limit.filter_map(|(path, _)| path.file_stem()?.to_str()?.parse().ok()).collect()
     }

@@ -5,43 +5,53 @@
 //! serve/logs/<session>/   its commands, and what they printed
 //! serve/audit/            a log for each project
 //! ```
+//!
+//! In a fleet it keeps a disk or a log only while its session lasts, and needs a lease to run one.
 
 mod audit;
 mod backup;
 mod capacity;
 mod commands;
+mod copies;
+mod depot;
 mod dispatch;
 mod drives;
+mod facts;
 mod files;
+mod lease;
 mod lifecycle;
+mod listener;
 mod logs;
+mod packing;
 mod pool;
+mod restraint;
 mod session;
 mod shelf;
 mod start;
-mod sweep;
 mod terminal;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use audit::AuditLog;
+pub use audit::AuditLog;
 pub use backup::{Backup, SavedDisk};
 use capacity::Capacity;
 pub use capacity::HostLimits;
+pub use depot::Depot;
+use lease::Lease;
 #[doc(hidden)]
 pub use logs::Decoder;
-use logs::Logs;
 use mamparo_feedback::{Problem, Result};
 use mamparo_gateway::Settings;
 use mamparo_home::Home;
-use mamparo_image::Images;
 use mamparo_policy::Range;
-use mamparo_protocol::{Fault, FaultKind, Id, Project};
+use mamparo_protocol::{Fault, FaultKind, Id, Project, Restraint};
+#[doc(hidden)]
+pub use packing::unpack;
 use pool::Pool;
 pub use pool::Stock;
 use session::Session;
-use shelf::Shelf;
 
 use crate::Node;
 
@@ -63,46 +73,54 @@ pub struct Terms {
     pub max_upload_bytes: u64,
     pub pool: Vec<Stock>,
     pub logs_timings: bool,
+    pub is_in_a_fleet: bool,
 }
 
 pub struct Service {
     node: Node,
-    home: Home,
-    images: Images,
     terms: Terms,
     capacity: Arc<Capacity>,
     pool: Pool,
-    shelf: Shelf,
-    logs: Logs,
+    depot: Depot,
     audit: AuditLog,
     sessions: Mutex<HashMap<Id, Arc<Session>>>,
-    /// Held while an image is pinned, and while those that no disk needs are unpinned.
-    pinning: Mutex<()>,
+    lease: Lease,
+    /// Held while a session is added, so that none slips past a new one.
+    restraint: Mutex<Restraint>,
+    /// Held from a freeze or a thaw until the network has followed.
+    restraining: tokio::sync::RwLock<()>,
+    is_leaving: AtomicBool,
 }
 
 type Outcome<T> = Result<T, Fault>;
 
 impl Service {
-    pub fn new(node: Node, home: Home, terms: Terms) -> Result<Arc<Self>> {
+    pub fn new(node: Node, home: &Home, audit: AuditLog, terms: Terms) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
             node,
-            images: Images::new(&home.data)?,
             capacity: Arc::new(Capacity::new(terms.host, home.data.root().into())),
             pool: Pool::new(terms.pool.clone()),
-            shelf: Shelf::new(&home.data)?,
-            logs: Logs::new(&home.data)?,
-            audit: AuditLog::open(&home.data)?,
+            depot: Depot::new(&home.data)?,
+            audit,
             sessions: Mutex::default(),
-            pinning: Mutex::default(),
+            lease: Lease::new(terms.is_in_a_fleet),
+            restraint: Mutex::default(),
+            restraining: Default::default(),
+            is_leaving: false.into(),
             terms,
-            home,
         }))
     }
 
     /// A session that takes new work.
     fn running(&self, session: &Id) -> Outcome<Arc<Session>> {
+        let session = self.present(session)?;
+        if session.sandbox.is_frozen() { Err(restraint::contained()) } else { Ok(session) }
+    }
+
+    /// The same, or one that would if it were not frozen.
+    fn present(&self, session: &Id) -> Outcome<Arc<Session>> {
         let found = lock(&self.sessions).get(session).cloned();
-        found.filter(|session| session.is_running()).ok_or_else(not_running)
+        found.filter(|it| it.is_running() && self.lease.covers(it.term)).ok_or_else(not_running)
     }
 }
 

@@ -10,11 +10,10 @@ use std::time::Duration;
 
 use mamparo_feedback::{Doing, Result};
 use mamparo_gateway::Record;
-use mamparo_protocol::{Id, Usage};
+use mamparo_protocol::{Id, Project, Usage};
 use mamparo_wire::task::{Extent, FreeSpace};
 use rustix::fs::{FallocateFlags, fallocate};
 use tokio::sync::RwLock;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::capacity::Reservation;
@@ -27,6 +26,9 @@ const SETTLING_TIME: Duration = Duration::from_secs(60);
 
 pub(super) struct Session {
     pub(super) sandbox: Sandbox,
+    pub(super) project: Project,
+    /// Of the lease under which it began.
+    pub(super) term: i64,
     pub(super) memory_mib: u32,
     /// By slot, where it is their writer.
     pub(super) written_drives: Vec<Option<Id>>,
@@ -40,7 +42,8 @@ pub(super) struct Session {
     meters: Arc<Meters>,
     /// The room that its disks took at the last look, while the host's was nearly full.
     last_disk_bytes: AtomicU64,
-    stopping: CancellationToken,
+    is_network_suspended: AtomicBool,
+    is_stopping: AtomicBool,
 }
 
 pub(super) struct Holdings {
@@ -97,6 +100,7 @@ impl Holdings {
 impl Session {
     pub(super) fn new(
         sandbox: Sandbox,
+        (project, term): (Project, i64),
         memory_mib: u32,
         holdings: Holdings,
         meters: Arc<Meters>,
@@ -104,6 +108,8 @@ impl Session {
         let drives = holdings.drives.iter().map(|drive| Some(drive.as_ref()?.0.clone()));
         Self {
             sandbox,
+            project,
+            term,
             memory_mib,
             written_drives: drives.collect(),
             holdings: RwLock::new(Some(holdings)),
@@ -113,15 +119,33 @@ impl Session {
             is_filling_the_host: false.into(),
             meters,
             last_disk_bytes: u64::MAX.into(),
-            stopping: CancellationToken::new(),
+            is_network_suspended: false.into(),
+            is_stopping: false.into(),
         }
     }
 
     pub(super) fn is_running(&self) -> bool {
-        !self.stopping.is_cancelled() && !self.has_failed()
+        !self.is_stopping.load(Relaxed) && !self.has_failed()
     }
 
-    pub(super) fn has_failed(&self) -> bool {
+    /// Returns whether it had not yet.
+    pub(super) fn begin_to_stop(&self) -> bool {
+        !self.is_stopping.swap(true, Relaxed)
+    }
+
+    pub(super) async fn suspend_network(&self) {
+        if !self.is_network_suspended.swap(true, Relaxed) {
+            self.sandbox.network().suspend().await;
+        }
+    }
+
+    pub(super) fn resume_network(&self) {
+        if self.is_network_suspended.swap(false, Relaxed) {
+            self.sandbox.network().resume();
+        }
+    }
+
+    fn has_failed(&self) -> bool {
         self.sandbox.failure().is_some() || self.is_filling_the_host.load(Relaxed)
     }
 
@@ -142,17 +166,21 @@ impl Session {
     }
 
     pub(super) async fn end(&self, keeps_disk: bool) -> Result<()> {
-        self.stopping.cancel();
+        self.begin_to_stop();
         let mut slot = self.holdings.write().await;
         let Some(holdings) = slot.take() else { return Ok(()) };
         let keeps_any = keeps_disk || self.written_drives.iter().any(Option::is_some);
         let mut free = Vec::new();
-        if keeps_any && !self.has_failed() {
+        // A frozen guest never runs again, and its disks stay just as they are.
+        if keeps_any && !self.has_failed() && !self.sandbox.is_frozen() {
             let settling = self.sandbox.settle(holdings.stored_bytes());
             free =
                 tokio::time::timeout(SETTLING_TIME, settling).await.ok().flatten().unwrap_or(free);
         }
         self.usage();
+        if self.sandbox.is_frozen() {
+            self.sandbox.network().sever();
+        }
         self.sandbox.stop().await;
         self.recorders.close();
         self.recorders.wait().await;

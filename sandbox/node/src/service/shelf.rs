@@ -94,6 +94,15 @@ impl Shelf {
         File::open(self.directory(id).join(DISK)).doing(format_args!("open the disk {id}"))
     }
 
+    /// Its directory stays, and with that the pin on its image.
+    pub(super) fn move_into(&self, staging: &Staging, id: &Id) -> Result<File> {
+        let take = || {
+            fs::rename(self.directory(id).join(DISK), staging.path(DISK))?;
+            File::options().read(true).write(true).open(staging.path(DISK))
+        };
+        take().doing(format_args!("take the disk {id}"))
+    }
+
     /// One that is held stays.
     pub(super) fn remove(&self, id: &Id) -> Result<()> {
         match File::open(self.directory(id)) {

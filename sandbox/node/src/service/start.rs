@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use mamparo_feedback::{Doing, Problem, Result, lap, timed};
 use mamparo_gateway::Record;
@@ -15,9 +16,10 @@ use serde::Serialize;
 use tokio::sync::mpsc;
 
 use super::capacity::Memory;
+use super::restraint::contained;
 use super::session::{Holdings, Meters, Session};
 use super::shelf::{DISK, Held, copy_into};
-use super::{Outcome, Service, host_fault, lock};
+use super::{Outcome, Service, host_fault};
 use crate::disks::{Disks, share};
 use crate::{NetworkPlan, Notice, Sandbox, Size, blocking};
 
@@ -61,17 +63,22 @@ impl Prepared {
 impl Service {
     pub(super) async fn start(
         self: &Arc<Self>,
-        Start { session, plan }: Start,
+        Start { session, term, plan }: Start,
     ) -> Outcome<Started> {
-        let (started, timings) = timed(self.start_session(&session, *plan)).await;
+        let (started, timings) = timed(self.start_session(&session, term, *plan)).await;
         if self.terms.logs_timings {
             tracing::info!(%session, phases = timings.summary(), "timings");
         }
         started
     }
 
-    async fn start_session(self: &Arc<Self>, id: &Id, plan: Plan) -> Outcome<Started> {
+    async fn start_session(self: &Arc<Self>, id: &Id, term: i64, plan: Plan) -> Outcome<Started> {
         let Plan { project, origin, vcpus, memory_mib, disk_gib, workdir, drives, policy } = plan;
+        self.lease.require(term)?;
+        self.require_free(&project)?;
+        if self.is_leaving.load(Relaxed) {
+            return Err(FaultKind::Unavailable.because("the host is shutting down; try again soon"));
+        }
         if self.capacity.memory() == Memory::Short {
             self.give_up_pool().await;
         }
@@ -93,9 +100,10 @@ impl Service {
         let Prepared { sandbox, image, staging, notices } = match spare {
             Some(spare) => spare,
             None => {
-                // Or importing another under its name meanwhile would remove it.
-                let (service, digest) = (self.clone(), image.id);
-                blocking(move || service.pin(digest)).await.map_err(host_fault)?;
+                if let (Origin::Image(_), digest) = (&origin, image.id) {
+                    // Or importing another under its name meanwhile would remove it.
+                    self.depot.aside(move |depot| depot.pin(digest)).await?;
+                }
                 self.prepare(image, &origin, size, mounts).await?
             }
         };
@@ -125,9 +133,12 @@ impl Service {
         if let Err(problem) = furnished {
             tracing::warn!(session = %id, problem = problem.what(), "a guest is not fully prepared");
         }
-        let session =
-            Session::new(sandbox, memory_mib, Holdings { root, drives, _reservation }, meters);
-        lock(&self.sessions).insert(id.clone(), Arc::new(session));
+        let holdings = Holdings { root, drives, _reservation };
+        let session = Session::new(sandbox, (project, term), memory_mib, holdings, meters);
+        if let Err(session) = self.add(id, session) {
+            session.sandbox.stop().await;
+            return Err(contained());
+        }
         Ok(Started { image_digest: image.id.to_string(), workdir, is_from_pool })
     }
 
@@ -136,13 +147,18 @@ impl Service {
         let (service, origin) = (self.clone(), origin.clone());
         let find = move || match &origin {
             Origin::Image(name) => {
-                let image = name.parse().ok().map(|name| service.images.get(&name)).transpose()?;
+                let image =
+                    name.parse().ok().map(|name| service.depot.images.get(&name)).transpose()?;
                 Ok((image.flatten(), 0))
             }
-            Origin::Disk(source) => {
-                let image =
-                    service.shelf.image_of(source)?.map(|it| service.pin(it)).transpose()?;
-                Ok((image.flatten(), service.shelf.bytes(source).unwrap_or(0)))
+            Origin::Disk(source) | Origin::Delivered(source) => {
+                let image = service
+                    .depot
+                    .shelf
+                    .image_of(source)?
+                    .map(|it| service.depot.pin(it))
+                    .transpose()?;
+                Ok((image.flatten(), service.depot.shelf.bytes(source).unwrap_or(0)))
             }
         };
         let (image, disk_bytes) = blocking(find).await.map_err(host_fault)?;
@@ -174,11 +190,12 @@ impl Service {
         size: Size,
         drives: Vec<(File, DriveMount)>,
     ) -> Outcome<Prepared> {
-        let (shelf, digest, source) = (self.shelf.clone(), image.id, origin.clone());
+        let (shelf, digest, source) = (self.depot.shelf.clone(), image.id, origin.clone());
         let stage = move || {
             let staging = shelf.stage(Some(digest))?;
             let disk = match &source {
                 Origin::Disk(source) => copy_into(&staging, &shelf.open(source)?)?,
+                Origin::Delivered(source) => shelf.move_into(&staging, source)?,
                 Origin::Image(_) => staging.create_file(DISK)?,
             };
             Ok((staging, disk))
@@ -186,7 +203,7 @@ impl Service {
         let (staging, disk) = blocking(stage).await.map_err(host_fault)?;
         lap("stage the disk");
 
-        let is_used = matches!(origin, Origin::Disk(_));
+        let is_used = !matches!(origin, Origin::Image(_));
         let disks = Disks { writable: disk, is_used, drives };
         let (settings, (sender, notices)) = (self.terms.network.clone(), mpsc::channel(64));
         let network =
@@ -204,10 +221,11 @@ impl Service {
 
     /// From here on, what a crash leaves of this disk becomes a snapshot.
     fn shelve(&self, staging: Staging, id: &Id, image: Digest) -> Outcome<Held> {
-        let root = self.shelf.publish(staging, id).and_then(|()| self.shelf.hold_to_write(id));
+        let root =
+            self.depot.shelf.publish(staging, id).and_then(|()| self.depot.shelf.hold_to_write(id));
         let root = root.map_err(host_fault)?;
         // After the disk, which is what keeps the pin from being swept away.
-        self.pin(image).map_err(host_fault)?.map(|_| root).ok_or_else(missing)
+        self.depot.pin(image).map_err(host_fault)?.map(|_| root).ok_or_else(missing)
     }
 
     async fn open_network(

@@ -14,13 +14,13 @@ use mamparo_api::{
     self as api, CommandReply, CommandRequest, KillRequest, LogLine, NDJSON, StdinReply,
     StdinRequest, WaitQuery,
 };
-use mamparo_protocol::{CommandState, Commands, Feed, Follow, Id, Look, Program, Run, Signal};
+use mamparo_protocol::{CommandState, FaultKind, Feed, Id, Program, Run, Signal};
 
 use super::resolve;
 use crate::Control;
 use crate::error::{Error, Result, require};
 use crate::http::Shared;
-use crate::http::bodies::{HEARTBEAT, json_line, rest_of, with_heartbeat};
+use crate::http::bodies::{HEARTBEAT, json_line, with_heartbeat};
 use crate::http::extract::{Own, OwnCommand, Payload, Query, Running};
 use crate::http::idempotency::CommandId;
 use crate::sandboxes::check_env;
@@ -51,30 +51,31 @@ pub(super) async fn run_command(
     let program = control
         .program(&session, name, args.unwrap_or_default(), cwd, env.unwrap_or_default())
         .await?;
-    let (session, command) =
-        (session.id, id.map_or_else(|| crate::new_id("cmd"), |Extension(CommandId(id))| id));
+    let command = id.map_or_else(|| crate::new_id("cmd"), |Extension(CommandId(id))| id);
     let run = Run {
-        session: session.clone(),
+        session: session.id.clone(),
         command: command.clone(),
         program: Program { as_root: sudo == Some(true), ..program },
         timeout: timeout.map(Duration::from_millis),
         has_stdin: attach_stdin == Some(true),
     };
-    let started = control.node.call(run).await?;
+    let started = control.reach(&session).await?.call(run).await?;
     if wait != Some(true) {
         return Ok(Json(reply(&session, started)).into_response());
     }
     let first = json_line(&reply(&session, CommandState { exit_code: None, ..started }));
-    let follow = Follow { session: session.clone(), command: command.clone() };
-    let log = if logs == Some(true) { Some(control.node.open(follow).await?) } else { None };
+    let log = if logs == Some(true) {
+        Some(control.follow(&session, command.clone()).await?)
+    } else {
+        None
+    };
     let last = async move {
-        match control.look(session, command, true).await {
+        match control.reply_to_look(session, command, true).await {
             Ok(ended) => json_line(&ended),
             Err(error) => json_line(&LogLine::Error(error.detail)),
         }
     };
-    let lines =
-        stream::iter([first]).chain(stream::iter(log).flat_map(rest_of)).chain(stream::once(last));
+    let lines = stream::iter([first]).chain(stream::iter(log).flatten()).chain(stream::once(last));
     Ok(([(CONTENT_TYPE, NDJSON)], [UNBUFFERED], with_heartbeat(lines)).into_response())
 }
 
@@ -84,9 +85,9 @@ pub(super) async fn list_commands(
     State(control): Shared,
     Own(session): Own<Session>,
 ) -> Result<Json<api::Commands>> {
-    let states = control.node.call(Commands { session: session.id.clone() }).await?;
+    let states = control.commands(&session).await?;
     Ok(Json(api::Commands {
-        commands: states.into_iter().map(|state| reply(&session.id, state).command).collect(),
+        commands: states.into_iter().map(|state| reply(&session, state).command).collect(),
     }))
 }
 
@@ -97,7 +98,7 @@ pub(super) async fn get_command(
     OwnCommand(session, command): OwnCommand,
     Query(query): Query<WaitQuery>,
 ) -> Result<Response> {
-    let mut looking = Box::pin(control.look(session, command, query.wait == Some(true)));
+    let mut looking = Box::pin(control.reply_to_look(session, command, query.wait == Some(true)));
     if let Ok(found) = tokio::time::timeout(HEARTBEAT, &mut looking).await {
         return Ok(Json(found?).into_response());
     }
@@ -117,8 +118,8 @@ pub(super) async fn follow_logs(
     State(control): Shared,
     OwnCommand(session, command): OwnCommand,
 ) -> Result<Response> {
-    let log = control.node.open(Follow { session, command }).await?;
-    Ok(([(CONTENT_TYPE, NDJSON)], [UNBUFFERED], with_heartbeat(rest_of(log))).into_response())
+    let log = control.follow(&session, command).await?;
+    Ok(([(CONTENT_TYPE, NDJSON)], [UNBUFFERED], with_heartbeat(log)).into_response())
 }
 
 /// Send a command a signal
@@ -129,10 +130,14 @@ pub(super) async fn kill_command(
     Payload(request): Payload<KillRequest>,
 ) -> Result<Json<CommandReply>> {
     require((1..=64).contains(&request.signal), || "signal is from 1 to 64")?;
-    let state = control
-        .node
-        .call(Signal { session: session.clone(), command, number: request.signal.into() })
-        .await?;
+    let state = match session.shown.status.is_live() {
+        true => {
+            let signal =
+                Signal { session: session.id.clone(), command, number: request.signal.into() };
+            control.reach(&session).await?.call(signal).await?
+        }
+        false => control.look(&session, command, false).await?,
+    };
     Ok(Json(reply(&session, state)))
 }
 
@@ -146,14 +151,18 @@ pub(super) async fn write_stdin(
     let bytes = BASE64
         .decode(request.data.unwrap_or_default())
         .map_err(|_| Error::invalid("data is not base64"))?;
+    if !session.shown.status.is_live() {
+        control.look(&session, command, false).await?;
+        return Err(FaultKind::NoStdin.because("the command has ended").into());
+    }
     let feed = Feed {
-        session: session.clone(),
+        session: session.id.clone(),
         command,
         bytes,
         offset: request.offset,
         closes: request.close == Some(true),
     };
-    let (state, bytes_written) = control.node.call(feed).await?;
+    let (state, bytes_written) = control.reach(&session).await?.call(feed).await?;
     Ok(Json(StdinReply { command: reply(&session, state).command, bytes_written }))
 }
 
@@ -174,26 +183,24 @@ impl Control {
         check_env(&env)?;
         let usual = self.secrets(&self.sandbox_of(session).await?)?.env;
         let (env, workdir) =
-            (usual.into_iter().chain(env).collect(), resolve(session, [cwd.as_deref()])?);
+            (Vec::from_iter(usual.into_iter().chain(env)), resolve(session, [cwd.as_deref()])?);
+        self.note_variables(&session.id, env.iter().map(|(name, _)| &**name).collect()).await?;
         Ok(Program { name, args, env, workdir, as_root: false })
     }
 
-    async fn look(
+    async fn reply_to_look(
         self: Arc<Self>,
-        session: Id,
+        session: Session,
         command: Id,
         waits_for_end: bool,
     ) -> Result<CommandReply> {
-        Ok(reply(
-            &session,
-            self.node.call(Look { session: session.clone(), command, waits_for_end }).await?,
-        ))
+        Ok(reply(&session, self.look(&session, command, waits_for_end).await?))
     }
 }
 
-fn reply(session: &Id, state: CommandState) -> CommandReply {
+fn reply(session: &Session, state: CommandState) -> CommandReply {
     let CommandState { id, name, args, workdir: cwd, started_at, exit_code, duration_ms } = state;
-    let (id, session_id) = (id.to_string(), session.to_string());
+    let (id, session_id) = (id.to_string(), session.id.to_string());
     CommandReply {
         command: api::Command {
             id,

@@ -35,7 +35,11 @@ pub(super) async fn write_files(
 ) -> Result<Json<Empty>> {
     let cwd = headers.get("x-cwd").map(|cwd| String::from_utf8_lossy(cwd.as_bytes()));
     let directory = resolve(&session, [cwd.as_deref()])?;
-    let mut call = control.node.ask(WriteFiles { session: session.id, directory }).await?;
+    let mut call = control
+        .reach(&session)
+        .await?
+        .ask(WriteFiles { session: session.id.clone(), directory })
+        .await?;
     let limit_mib = control.settings.sandbox.upload_mib;
     let upload = async {
         let (mut chunks, mut total) = (body.into_data_stream(), 0);
@@ -72,7 +76,8 @@ pub(super) async fn read_file(
     Payload(request): Payload<ReadRequest>,
 ) -> Result<Response> {
     let path = resolve(&session, [request.cwd.as_deref(), Some(&request.path)])?;
-    let file = control.node.open(ReadFile { session: session.id, path }).await?;
+    let file =
+        control.reach(&session).await?.open(ReadFile { session: session.id.clone(), path }).await?;
     Ok(([(CONTENT_TYPE, "application/octet-stream")], Body::from_stream(rest_of(file)))
         .into_response())
 }
@@ -85,7 +90,10 @@ pub(super) async fn make_directory(
     Payload(request): Payload<MkdirRequest>,
 ) -> Result<Json<Empty>> {
     let path = resolve(&session, [request.cwd.as_deref(), Some(&request.path)])?;
-    let make =
-        MakeDirectory { session: session.id, path, with_parents: request.recursive != Some(false) };
-    control.node.call(make).await.map(|()| Json(Empty {}))
+    let make = MakeDirectory {
+        session: session.id.clone(),
+        path,
+        with_parents: request.recursive != Some(false),
+    };
+    control.reach(&session).await?.call(make).await.map(|()| Json(Empty {}))
 }

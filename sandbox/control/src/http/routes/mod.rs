@@ -3,6 +3,7 @@
 mod commands;
 mod drives;
 mod files;
+mod fleet;
 mod operation;
 mod sandboxes;
 mod sessions;
@@ -55,6 +56,20 @@ pub(super) fn for_tenants() -> Routes {
         .routes(routes!(drives::list_drives))
         .routes(routes!(drives::provide_drive, drives::get_drive, drives::delete_drive))
         .routes(routes!(drives::fork_drive))
+}
+
+pub(super) fn for_operators() -> Routes {
+    Routes::new()
+        .routes(routes!(fleet::list_hosts))
+        .routes(routes!(fleet::enrol_host, fleet::remove_host))
+        .routes(routes!(fleet::cordon_host))
+        .routes(routes!(fleet::uncordon_host))
+        .routes(routes!(fleet::drain_host))
+        .routes(routes!(fleet::mark_host_rebuilt))
+        .routes(routes!(fleet::get_blast_radius))
+        .routes(routes!(fleet::contain))
+        .routes(routes!(fleet::release))
+        .routes(routes!(fleet::describe_fleet))
 }
 
 /// These need no token, or check one of another kind themselves.

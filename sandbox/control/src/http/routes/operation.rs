@@ -8,19 +8,23 @@ use axum::response::IntoResponse;
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use mamparo_api::Empty;
-use mamparo_protocol::{Sessions, Spares};
+use mamparo_protocol::Beat;
 
 use crate::error::Result;
+use crate::fleet::local_host;
 use crate::http::Shared;
 use crate::http::gate::forbidden;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// Whether the store and the node answer
+/// Whether the store answers, and a single host's node
 #[utoipa::path(get, path = "/healthz", responses((status = OK, body = Empty)))]
 pub(super) async fn health(State(control): Shared) -> Result<Json<Empty>> {
     control.store.texts("SELECT id FROM tokens LIMIT 1", &[]).await?;
-    control.node.call(Sessions {}).await.map(|_| Json(Empty {}))
+    if control.fleet.is_none() {
+        control.contacts.node(&local_host())?.call(Beat {}).await?;
+    }
+    Ok(Json(Empty {}))
 }
 
 /// The same, where Vercel's clients look before they open a terminal
@@ -39,13 +43,12 @@ pub(super) async fn metrics(
     token.require_valid()?;
     if token.project.is_some() {
         return Err(forbidden(
-            "these figures are of every project; use a token from `mamparo token create --operator`",
+            "these figures are of every project; use a token from `mamparo token create --metrics`",
         ));
     }
-    let _alone = control.locks.lock("metrics".into()).await;
-    let (live, spares) =
-        (control.store.all("is_live = 1", &[]).await?, control.node.call(Spares {}).await?);
-    Ok(([(CONTENT_TYPE, OPEN_METRICS)], control.metrics.render(&live, spares)?))
+    let (live, hosts) = (control.store.all("is_live = 1", &[]).await?, control.hosts().await?);
+    let hosts = control.show_hosts(hosts).await?;
+    Ok(([(CONTENT_TYPE, OPEN_METRICS)], control.metrics.render(&live, &hosts)?))
 }
 
 /// This document

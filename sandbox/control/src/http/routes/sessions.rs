@@ -1,7 +1,8 @@
 use axum::Json;
 use axum::extract::State;
 use mamparo_api::{
-    ExtendRequest, HistoryQuery, SandboxRequest, SessionReply, Sessions, SnapshotRequest, StopReply,
+    ExtendRequest, HistoryQuery, SandboxRequest, SessionReply, Sessions, SnapshotRequest, Status,
+    StopReply,
 };
 use mamparo_protocol::Measure;
 use serde_json::Value;
@@ -35,7 +36,11 @@ pub(super) async fn get_session(
     State(control): Shared,
     Own(mut session): Own<Session>,
 ) -> Result<Json<SessionReply>> {
-    if let Ok(usage) = control.node.call(Measure { session: session.id.clone() }).await {
+    if session.shown.status.is_live()
+        && let Ok(node) = control.contacts.node(&session.host)
+        && let Ok(usage) =
+            control.patiently(node.call(Measure { session: session.id.clone() })).await
+    {
         session.show_usage(usage);
     }
     Ok(Json(SessionReply {
@@ -102,10 +107,10 @@ pub(super) async fn take_snapshot(
     let lifetime = request.expiration.map(|it| check_lifetime("expiration", it)).transpose()?;
     let mut locked = control.lock_running(&session).await?;
     let snapshot = control.end(&mut locked, Ending::Snapshot { lifetime }).await?;
-    let snapshot =
-        Some(snapshot.ok_or_else(|| {
-            Error::internal(format_args!("the disk of {} is missing", session.id))
-        })?);
+    let snapshot = Some(snapshot.ok_or_else(|| match locked.session.shown.status {
+        Status::Failed => Error::not_running(Status::Failed),
+        _ => Error::internal(format_args!("the disk of {} is missing", session.id)),
+    })?);
     Ok(Json(StopReply { session: locked.session.shown, sandbox: locked.sandbox.shown, snapshot }))
 }
 

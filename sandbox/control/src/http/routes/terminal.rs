@@ -158,7 +158,8 @@ impl Control {
             .filter_map(|entry| entry.split_once('='))
             .map(|(name, value)| (name.into(), value.into()));
         let program = self.program(session, command, args, cwd, env.collect()).await?;
-        self.node
+        self.reach(session)
+            .await?
             .open(OpenTerminal { session: session.id.clone(), program, size: size(cols, rows) })
             .await
     }

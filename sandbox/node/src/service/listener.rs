@@ -1,0 +1,64 @@
+//! A node in a fleet, from its first caller to its last session.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use mamparo_link::Door;
+use mamparo_protocol::Versions;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+use super::{Service, lock};
+
+/// Anyone who can reach the port can begin one.
+const MAX_HANDSHAKES: usize = 256;
+const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_millis(100);
+
+impl Service {
+    /// Runs until it is dropped.
+    pub async fn serve_fleet(self: &Arc<Self>, listener: TcpListener, door: Door) {
+        let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
+        let accept = async {
+            while let Ok(place) = handshakes.clone().acquire_owned().await {
+                let Ok((socket, peer)) = listener.accept().await else {
+                    // Out of descriptors, until some callers leave.
+                    tokio::time::sleep(PAUSE).await;
+                    continue;
+                };
+                let (service, door) = (self.clone(), door.clone());
+                tokio::spawn(async move {
+                    let admitting = door.admit(socket, Versions::OURS);
+                    let admitted = tokio::time::timeout(HANDSHAKE_TIME, admitting).await;
+                    drop(place);
+                    match admitted {
+                        Ok(Ok(control)) => drop(service.serve(control).await),
+                        Ok(Err(error)) if error.kind() == std::io::ErrorKind::Unsupported => {
+                            tracing::error!(%peer, %error, "refused a control");
+                        }
+                        // A stranger gets no line in the log, and control names its own troubles.
+                        _ => {}
+                    }
+                });
+            }
+        };
+        tokio::join!(accept, self.keep_lease());
+    }
+
+    /// Asks control to save every session. Returns once it has, or can no longer be heard.
+    pub async fn leave(&self) {
+        self.is_leaving.store(true, Relaxed);
+        let is_done = || {
+            let restraint = lock(&self.restraint).clone();
+            let keeps_evidence = restraint.is_total || !restraint.projects.is_empty();
+            let is_bare =
+                self.depot.shelf.ids().is_empty() && self.depot.logs.sessions().is_empty();
+            lock(&self.sessions).values().all(|it| it.sandbox.is_frozen())
+                && (is_bare || keeps_evidence)
+        };
+        while self.lease.term().is_some() && !is_done() {
+            tokio::time::sleep(PAUSE).await;
+        }
+    }
+}
