@@ -156,7 +156,7 @@ test-tools: packages
 
 packages: compiler node
 	@scripts/need qemu-system-x86 docker-registry skopeo erofs-utils iproute2 busybox-static git \
-		python3-jsonschema python3-venv chromium
+		python3-jsonschema python3-venv chromium postgresql curl
 	@[ -x /usr/lib/qemu/virtiofsd ] || scripts/need virtiofsd
 
 test-build:

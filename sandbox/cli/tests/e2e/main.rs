@@ -10,6 +10,7 @@ mod doctor;
 mod engines;
 mod exhaustion;
 mod failures;
+mod fleet;
 mod images;
 mod isolation;
 mod network;

@@ -19,6 +19,7 @@ static RUNTIME: LazyLock<tokio::runtime::Runtime> =
 #[derive(Clone)]
 pub(crate) struct Api {
     pub(crate) token: String,
+    url: String,
     headers: Vec<(&'static str, String)>,
     client: reqwest::Client,
 }
@@ -42,7 +43,12 @@ impl Api {
             reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).timeout(patience());
         let client =
             client.tls_certs_only([]).redirect(reqwest::redirect::Policy::none()).build().unwrap();
-        Self { token: token.into(), headers: Vec::new(), client }
+        Self { token: token.into(), url: URL.into(), headers: Vec::new(), client }
+    }
+
+    /// For one control of a fleet.
+    pub(crate) fn at(&self, url: &str) -> Self {
+        Self { url: url.into(), ..self.clone() }
     }
 
     pub(crate) fn with(&self, header: &'static str, value: &str) -> Self {
@@ -62,7 +68,7 @@ impl Api {
         path: &str,
         body: impl Into<reqwest::Body>,
     ) -> reqwest::Result<Reply> {
-        let url = if path.starts_with('/') { format!("{URL}{path}") } else { path.into() };
+        let url = if path.starts_with('/') { format!("{}{path}", self.url) } else { path.into() };
         let mut request = self.client.request(method.parse().unwrap(), url).body(body);
         if !self.token.is_empty() {
             request = request.bearer_auth(&self.token);

@@ -1,4 +1,6 @@
 pub(crate) mod api;
+mod backing;
+pub(crate) mod fleet;
 mod home;
 pub(crate) mod oci;
 pub(crate) mod plain_qemu;

@@ -1,4 +1,4 @@
-//! A real server, in a world of its own.
+//! A real server, in a world of its own. It is a single host, or else a whole fleet.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -12,6 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::api::{Api, URL};
+use super::fleet::Fleet;
 use super::web::Web;
 use super::world::{World, isolated};
 use super::{Home, Invoke, Process, eventually, scratch};
@@ -30,6 +31,7 @@ sandbox.drive_gib = 1
 
 pub(crate) struct Server {
     child: Option<Child>,
+    pub(crate) fleet: Option<Fleet>,
     is_unprivileged: bool,
     pub(crate) env: Vec<(&'static str, OsString)>,
     operator: OnceLock<Api>,
@@ -39,10 +41,20 @@ pub(crate) struct Server {
     pub(crate) world: World,
 }
 
-/// `api` is of the project `acme/web`.
+/// `api` is of the project `acme/web`. With `MAMPARO_TEST_FLEET` set, the server is a fleet.
 pub(crate) fn with_server(config: &str, test: impl FnOnce(&mut Server, Api)) {
+    let is_fleet = std::env::var_os("MAMPARO_TEST_FLEET").is_some();
+    with(|server| _ = is_fleet.then(|| server.become_fleet()), config, test);
+}
+
+pub(crate) fn with_fleet(lease: &'static str, config: &str, test: impl FnOnce(&mut Server, Api)) {
+    with(|server| server.become_fleet().lease = lease, config, test);
+}
+
+fn with(prepare: impl FnOnce(&mut Server), config: &str, test: impl FnOnce(&mut Server, Api)) {
     isolated(|| {
         let mut server = Server::new();
+        prepare(&mut server);
         server.configure(config);
         server.start();
         let api = server.tenant("acme", "web");
@@ -56,14 +68,95 @@ impl Server {
     pub(crate) fn new() -> Self {
         let (world, directory) = (World::new(), scratch());
         let web = Web::start(&world, directory.path());
-        let (child, is_unprivileged, env, operator) = Default::default();
-        Self { child, is_unprivileged, env, operator, home: Home::warm(), directory, web, world }
+        let (child, fleet, is_unprivileged, env, operator) = Default::default();
+        Self {
+            child,
+            fleet,
+            is_unprivileged,
+            env,
+            operator,
+            home: Home::warm(),
+            directory,
+            web,
+            world,
+        }
     }
 
     /// There is no pool unless `lines` ask for one, so that every VMM is a session's.
     pub(crate) fn configure(&self, lines: &str) {
         let pool = if lines.contains("pool") { "" } else { "pool = []\n" };
-        fs::write(self.path("serve.toml"), format!("{USUAL}{pool}{lines}")).unwrap();
+        let text = format!("{USUAL}{pool}{lines}");
+        match &self.fleet {
+            Some(fleet) => fleet.configure(&text),
+            None => fs::write(self.path("serve.toml"), text).unwrap(),
+        }
+    }
+
+    pub(crate) fn become_fleet(&mut self) -> &mut Fleet {
+        self.fleet.insert(Fleet::new(self.directory.path()))
+    }
+
+    pub(crate) fn fleet(&mut self) -> &mut Fleet {
+        self.fleet.as_mut().unwrap()
+    }
+
+    /// `mamparo fleet`, with an operator's token.
+    pub(crate) fn operate(&self, line: &str) -> Command {
+        let mut command = self.mamparo(&["fleet"]);
+        command.args(line.split(' ')).env("MAMPARO_TOKEN", &self.operator().token);
+        command
+    }
+
+    /// Until every control finds the host so.
+    pub(crate) fn await_state(&self, name: &str, state: &str) {
+        for host in &self.fleet.as_ref().unwrap().hosts {
+            eventually(&format!("{name} is {state}"), || {
+                let reply = self.operator().try_send(
+                    "GET",
+                    &format!("{}/v1/fleet/hosts", host.control_url()),
+                    "",
+                );
+                let hosts = reply.ok().filter(|it| it.status == 200)?.json()["hosts"].take();
+                hosts
+                    .as_array()?
+                    .iter()
+                    .any(|it| it["name"] == name && it["state"] == state)
+                    .then_some(())
+            });
+        }
+    }
+
+    fn start_fleet(&mut self) {
+        self.fleet().start_all(|host| &mut host.control);
+        let hosts = self.fleet().hosts.each_ref().map(|host| (host.name, host.node_address()));
+        for (name, address) in
+            hosts.iter().filter(|(name, _)| !self.path(&format!("{name}.pem")).exists())
+        {
+            self.operate(&format!("enrol {name} --address {address}:7701")).text();
+        }
+        self.fleet().start_all(|host| &mut host.node);
+        if self.fleet().backing.query("SELECT 1 FROM images").is_empty() {
+            self.push_token_image();
+        }
+        hosts.iter().for_each(|(name, _)| self.await_state(name, "ready"));
+    }
+
+    /// Every host has the default image already, so the fleet is given a page of zeros under its
+    /// digest, which spares each test from moving 500 MB.
+    fn push_token_image(&self) {
+        let (home, own) =
+            (Home::empty(), self.home.mamparo(&["image", "list", "--format=json"]).json());
+        let digest = own[0]["id"].as_str().unwrap().trim_start_matches("sha256:");
+        let (from, to) = (self.home.path("images"), home.path("images"));
+        fs::create_dir_all(to.join(digest)).unwrap();
+        fs::copy(from.join("names.json"), to.join("names.json")).unwrap();
+        let mut record: Value =
+            serde_json::from_slice(&fs::read(from.join(digest).join("image.json")).unwrap())
+                .unwrap();
+        record["disk_bytes"] = 4096.into();
+        fs::write(to.join(digest).join("image.json"), record.to_string()).unwrap();
+        fs::write(to.join(digest).join("disk.erofs"), [0; 4096]).unwrap();
+        self.mamparo(&["fleet", "image", "push"]).env("MAMPARO_HOME", home.root()).text();
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -71,7 +164,9 @@ impl Server {
     }
 
     pub(crate) fn mamparo(&self, args: &[&str]) -> Command {
-        let mut command = self.home.mamparo(args);
+        let is_the_fleets = self.fleet.is_some() && args.starts_with(&["image", "remove"]);
+        let mut command =
+            self.home.mamparo(&[&["fleet"][..usize::from(is_the_fleets)], args].concat());
         if self.is_unprivileged {
             command = without_privilege(&command);
         }
@@ -92,6 +187,9 @@ impl Server {
     }
 
     pub(crate) fn start(&mut self) {
+        if self.fleet.is_some() {
+            return self.start_fleet();
+        }
         let (mut command, log) =
             (self.mamparo(&["serve"]), File::create(self.path("log")).unwrap());
         let mut child =
@@ -105,6 +203,9 @@ impl Server {
 
     /// Returns its exit code, once none of its processes is left.
     pub(crate) fn stop(&mut self, signal: Signal) -> Option<i32> {
+        if let Some(fleet) = &mut self.fleet {
+            return fleet.stop(signal);
+        }
         let mut child = self.child.take()?;
         let family = Process(child.id()).descendants();
         Process(child.id()).signal(signal);
@@ -113,8 +214,13 @@ impl Server {
         status.code()
     }
 
+    /// In a fleet, the busiest node.
     pub(crate) fn process(&self) -> Process {
-        Process(self.child.as_ref().unwrap().id())
+        let nodes =
+            self.fleet.iter().flat_map(|fleet| &fleet.hosts).map(|host| host.node.process());
+        nodes
+            .max_by_key(|it| it.descendants().len())
+            .unwrap_or_else(|| Process(self.child.as_ref().unwrap().id()))
     }
 
     pub(crate) fn log(&self) -> String {
@@ -131,13 +237,19 @@ impl Server {
     }
 
     pub(crate) fn disks(&self) -> Vec<PathBuf> {
-        self.home.entries("serve/disks")
+        self.fleet.as_ref().map_or_else(|| self.home.entries("serve/disks"), Fleet::disks)
     }
 
     pub(crate) fn audited(&self, project: &str) -> Vec<Value> {
-        let log = fs::read_to_string(self.home.path(&format!("serve/audit/{project}.jsonl")))
-            .unwrap_or_default();
+        let path = format!("serve/audit/{project}.jsonl");
+        let log = String::from_iter(
+            self.homes().filter_map(|home| fs::read_to_string(home.path(&path)).ok()),
+        );
         log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+    }
+
+    fn homes(&self) -> impl Iterator<Item = &Home> {
+        self.fleet.iter().flat_map(Fleet::roles).map(|role| &role.home).chain([&self.home])
     }
 
     /// The files of the server's, and of its log, that hold this text.
@@ -162,9 +274,13 @@ impl Server {
             }
             None
         };
-        files(&self.home.path("serve"))
-            .into_iter()
-            .chain([self.path("log")])
+        let logs =
+            self.fleet.iter().flat_map(Fleet::roles).map(|role| role.config.with_extension("log"));
+        self.homes()
+            .map(|home| home.path("serve"))
+            .chain(["log", "database/base", "bucket"].map(|name| self.path(name)))
+            .chain(logs)
+            .flat_map(|place| files(&place))
             .filter(|it| holds(it).is_some())
             .collect()
     }
