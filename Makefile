@@ -18,9 +18,12 @@ CARGO_TEST := env --default-signal cargo test --locked --no-fail-fast
 PAGE_TESTS := cd studio/web && $(WITH_NODE) MAMPARO_STUDIO=$(TARGET)/debug/mamparo-studio npm test --silent --
 
 .PHONY: demo test test-long soak lab conformance lint bench bench-sandbox bench-studio schema package
-.PHONY: test-page bench-lab bench-page
+.PHONY: test-page test-fleet bench-lab bench-page
 .PHONY: build compiler node page-node clients lint-all-but-clippy packages
 .PHONY: all-targets e2e-build test-build test-image test-tools
+ON_A_FLEET := MAMPARO_TEST_FLEET=1 $(CARGO_TEST) --test e2e --
+# These look into a single server's processes and files, or fill its one host.
+OF_ONE_HOST := operation:: pool:: backups:: hostile:: endless_output is_not_root the_hosts_own_capacity filling_the_hosts_disk
 
 demo: build
 	$(MAMPARO) setup --yes
@@ -30,6 +33,7 @@ demo: build
 # The lab comes after the others: short of a core, its guests miss their deadlines.
 test: test-tools
 	$(CARGO_TEST) --tests
+	$(ON_A_FLEET) serve::drives:: serve::ports:: an_idempotency_key every_route_refuses
 	$(PAGE_TESTS)
 	scripts/lab-suite $(TEST_HOME) short
 
@@ -37,6 +41,10 @@ test-page: compiler clients
 	@scripts/need chromium
 	cargo build --locked --package mamparo-studio
 	$(PAGE_TESTS)
+
+test-fleet: test-tools
+	$(ON_A_FLEET) serve:: $(addprefix --skip ,$(OF_ONE_HOST))
+	$(CARGO_TEST) --test e2e -- --ignored fleet::
 
 test-long: test-tools
 	@scripts/need libreoffice-calc-nogui python3-uno

@@ -1,10 +1,10 @@
-//! What a guest or a jail sends to the host: messages, the streams that carry them, and output.
+//! What a guest, a jail or another host sends: messages, the streams that carry them, output and disks.
 
 use mamparo_channel::{Acceptor, Kind, Purpose};
 use mamparo_gateway::fuzzing::{self, WithMessage};
-use mamparo_node::service::Decoder;
+use mamparo_node::service::{Decoder, unpack};
 use mamparo_policy::Policy;
-use mamparo_protocol::{AuditEntry, Call, ReplacePolicy, Typed};
+use mamparo_protocol::{Answer, AuditEntry, Call, CommandState, Facts, LogIndex, Remains, ReplacePolicy, Started, Typed, Versions, Vitals};
 use mamparo_transfer::read_message;
 use mamparo_wire::flow::Request;
 use mamparo_wire::setup::Reply;
@@ -20,6 +20,7 @@ pub const TARGET: &[Parser] = &[
     Parser { read: frame, seeds: || vec![encode(&Event::Started).unwrap()] },
     Parser { read: egress_channel, seeds: || vec![one_flow()] },
     Parser { read: command_channel, seeds: || vec![one_answer()] },
+    Parser { read: packed_disk, seeds: || vec![one_piece()] },
     Parser { read: output, seeds: || texts(&["añ€😀\n"]) },
 ];
 
@@ -45,7 +46,14 @@ fn any_message(body: &[u8]) -> bool {
         | trip.call::<FreeSpace>()
         | trip.call::<Request>();
     let of_control = trip.call::<Call>() | trip.call::<Typed>() | trip.call::<AuditEntry>();
-    of_a_guest | of_control | fuzzing::each_message(&trip)
+    let of_a_node = trip.call::<Versions>()
+        | trip.call::<LogIndex>()
+        | trip.call::<Answer<Vitals>>()
+        | trip.call::<Answer<Facts>>()
+        | trip.call::<Answer<Started>>()
+        | trip.call::<Answer<Remains>>()
+        | trip.call::<Answer<Vec<CommandState>>>();
+    of_a_guest | of_control | of_a_node | fuzzing::each_message(&trip)
 }
 
 fn messages() -> Vec<Vec<u8>> {
@@ -150,6 +158,20 @@ fn one_flow() -> Vec<u8> {
 fn one_answer() -> Vec<u8> {
     let status_200 = b"\x88";
     one_stream(status_200, &Event::Started)
+}
+
+fn packed_disk(mut bytes: &[u8]) -> bool {
+    const MAX_BYTES: u64 = 4 << 20;
+    let disk = tempfile::tempfile().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let unpacked = runtime.block_on(unpack(&mut bytes, disk.try_clone().unwrap(), MAX_BYTES));
+    assert!(disk.metadata().unwrap().len() <= MAX_BYTES);
+    unpacked.is_ok()
+}
+
+fn one_piece() -> Vec<u8> {
+    let (length, five_literals) = (8192u64.to_be_bytes(), b"\x50hello");
+    [&b"MPD1"[..], &length, &4096u64.to_be_bytes(), &6u32.to_be_bytes(), five_literals, &length, &[0; 4]].concat()
 }
 
 fn output(bytes: &[u8]) -> bool {
