@@ -4,7 +4,10 @@ use mamparo_channel::{Acceptor, Kind, Purpose};
 use mamparo_gateway::fuzzing::{self, WithMessage};
 use mamparo_node::service::{Decoder, unpack};
 use mamparo_policy::Policy;
-use mamparo_protocol::{Answer, AuditEntry, Call, CommandState, Facts, LogIndex, Remains, ReplacePolicy, Started, Typed, Versions, Vitals};
+use mamparo_protocol::{
+    Answer, AuditEntry, Call, CommandState, Facts, LogIndex, Remains, ReplacePolicy, Started,
+    Typed, Versions, Vitals,
+};
 use mamparo_transfer::read_message;
 use mamparo_wire::flow::Request;
 use mamparo_wire::setup::Reply;
@@ -171,7 +174,16 @@ fn packed_disk(mut bytes: &[u8]) -> bool {
 
 fn one_piece() -> Vec<u8> {
     let (length, five_literals) = (8192u64.to_be_bytes(), b"\x50hello");
-    [&b"MPD1"[..], &length, &4096u64.to_be_bytes(), &6u32.to_be_bytes(), five_literals, &length, &[0; 4]].concat()
+    [
+        &b"MPD1"[..],
+        &length,
+        &4096u64.to_be_bytes(),
+        &6u32.to_be_bytes(),
+        five_literals,
+        &length,
+        &[0; 4],
+    ]
+    .concat()
 }
 
 fn output(bytes: &[u8]) -> bool {
