@@ -108,14 +108,11 @@ impl Inspector<'_> {
                 .collect()
         };
         let pools = |workloads: &BTreeSet<Item>| -> BTreeSet<_> {
-            let pool = |item: &Item| {
-                if let Item::Workload(it) = item {
-                    Some(Item::Pool(model.links[*it].pool))
-                } else {
-                    None
-                }
-            };
-            workloads.iter().filter_map(pool).collect()
+            let links = workloads.iter().filter_map(|item| match item {
+                Item::Workload(it) => Some(&model.links[*it]),
+                _ => None,
+            });
+            links.flat_map(|it| it.pools()).map(Item::Pool).collect()
         };
         for (data, key) in
             model.keys.iter().enumerate().filter_map(|(data, key)| Some((data, (*key)?)))

@@ -51,6 +51,7 @@ impl<'a> Replies<'a> {
 /// How much the company relies on it, and then how many workloads it runs.
 fn weight(model: &Model<'_>, vendor: &str) -> (Criticality, usize) {
     let criticality = model.vendor(vendor).and_then(|it| it.criticality);
-    let workloads = model.links.iter().filter(|it| model.pools[it.pool].vendor == Some(vendor));
+    let workloads =
+        model.links.iter().filter(|it| it.pools().any(|it| model.pools[it].vendor == Some(vendor)));
     (criticality.unwrap_or(Criticality::Medium), workloads.count())
 }

@@ -142,7 +142,9 @@ impl<'a> Proposer<'a> {
     fn vendor(&self, id: &'a str, held: &[(usize, usize)]) -> Proposal {
         let (model, all) = (self.model, &self.model.estate.data);
         let describe = |&(workload, data): &(usize, usize)| {
-            let pool = &model.pools[model.links[workload].pool];
+            let links = &model.links[workload];
+            let pool = links.pools().find(|it| model.pools[*it].is_undisclosed());
+            let pool = &model.pools[pool.unwrap_or(links.pool)];
             phrases::UNKNOWN_STACK.stored(&[&all[data].id, &pool.id])
         };
         let ground = held.iter().map(describe).collect();
@@ -209,11 +211,12 @@ fn in_the_dark<'a>(model: &'a Model<'a>) -> BTreeMap<&'a str, Vec<(usize, usize)
     let is_sensitive = |data: &Data| data.sensitivity >= Sensitivity::Confidential;
     let mut held = BTreeMap::<_, Vec<_>>::new();
     for (index, (workload, links)) in model.estate.workloads.iter().zip(&model.links).enumerate() {
-        let pool = &model.pools[links.pool];
-        let vendor = pool.vendor.or(workload.vendor.as_deref());
-        let Some(vendor) = vendor.filter(|_| pool.is_undisclosed()) else { continue };
-        for &data in links.handles.iter().filter(|it| is_sensitive(&model.estate.data[**it])) {
-            held.entry(vendor).or_default().push((index, data));
+        let pools = links.pools().map(|it| &model.pools[it]).filter(|it| it.is_undisclosed());
+        for vendor in
+            BTreeSet::from_iter(pools.filter_map(|it| it.vendor.or(workload.vendor.as_deref())))
+        {
+            let data = links.handles.iter().filter(|it| is_sensitive(&model.estate.data[**it]));
+            data.for_each(|data| held.entry(vendor).or_default().push((index, *data)));
         }
     }
     held

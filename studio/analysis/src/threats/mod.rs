@@ -112,12 +112,13 @@ impl<'a> Threats<'a> {
     /// Keeps those about one item: for a workload, with those of the hosts beneath it; for a zone,
     /// those of the flows that cross it; for data, all that put it at stake.
     pub fn narrow_to(&mut self, model: &Model<'_>, id: &str) {
-        let pool = match model.find(id) {
-            Some(Item::Workload(it)) => Some(model.links[it].pool),
-            Some(Item::Pool(pool)) => Some(pool),
-            _ => None,
+        let pools = match model.find(id) {
+            Some(Item::Workload(it)) => model.links[it].pools().collect(),
+            Some(Item::Pool(pool)) => vec![pool],
+            _ => Vec::new(),
         };
-        let hosts = successors(pool, |it| model.pools[*it].beneath).map(|it| &*model.pools[it].id);
+        let layers = |pool| successors(Some(pool), |it: &usize| model.pools[*it].beneath);
+        let hosts = pools.into_iter().flat_map(layers).map(|it| &*model.pools[it].id);
         let ids = Vec::from_iter(hosts.chain([id]));
         self.crossings.retain(|it| it.touches(id));
         let crosses = |flow| self.crossings.binary_search_by_key(&flow, |it| it.flow).is_ok();

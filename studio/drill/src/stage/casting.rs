@@ -147,7 +147,7 @@ pub(super) fn others_in_use(model: &Model<'_>, pool: usize, most: usize) -> Vec<
 /// The pools that workloads are known to be on, those with the most first.
 fn by_use(model: &Model<'_>) -> Vec<usize> {
     let mut counts = vec![0; model.pools.len()];
-    model.links.iter().for_each(|it| counts[it.pool] += 1);
+    model.links.iter().flat_map(|it| it.pools()).for_each(|pool| counts[pool] += 1);
     let used = (0..counts.len()).filter(|it| counts[*it] > 0 && Some(*it) != model.anywhere);
     let mut used = Vec::from_iter(used);
     used.sort_by_key(|it| Reverse(counts[*it]));

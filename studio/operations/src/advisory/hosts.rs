@@ -1,7 +1,8 @@
 //! The hosts of a Mamparo fleet that an advisory reaches.
 
+use mamparo_analysis::Graph;
 use mamparo_analysis::advisory::Assessment;
-use mamparo_estate::{Date, Truth};
+use mamparo_estate::{Date, Model, Tenancy, Truth};
 use serde::Serialize;
 
 use crate::{Error, Loaded, Result};
@@ -25,6 +26,13 @@ pub struct ReachedHost {
 
 impl Reach {
     pub fn of(loaded: &Loaded<'_>, advisory: &str, as_of: Option<Date>) -> Result<Self> {
+        // A host that is idle today may be given a hostile guest tomorrow, so each is taken to have one.
+        let mut estate = loaded.graph.model.estate.clone();
+        let of_a_fleet = estate.platforms.iter_mut().filter(|it| it.host.is_some());
+        of_a_fleet.for_each(|it| it.tenancy = Some(Tenancy::Shared));
+        let model = Model::resolve(&estate, loaded.graph.model.catalogue)?;
+        let graph = &Graph::new(&model).speaking(loaded.graph.language);
+        let loaded = &Loaded { graph, locate: None, unwanted: Vec::new(), ..*loaded };
         let assessments = super::assess(loaded, &[advisory.into()], as_of)?;
         let mut hosts = Vec::new();
         for platform in Assessment::together(loaded.graph, &assessments).platforms {
