@@ -12,7 +12,9 @@ use crate::jails::{dialler_jail, gateway_jail};
 
 /// Prints each call that gets past the filter. None is given an address, so none sends anything.
 const PROBE: &str = r#"
+#define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #define TRY(name, call) if ((call) >= 0 || errno != ENOSYS) printf(name " ");
@@ -28,6 +30,8 @@ int main(void) {
     TRY("send", send(3, "", 0, 0))
     TRY("fastopen", send(3, "", 0, MSG_FASTOPEN))
     TRY("fastopen", sendmsg(3, &nothing, MSG_FASTOPEN))
+    TRY("signal", fcntl(3, F_SETSIG, 0))
+    TRY("signal", fcntl(3, F_SETOWN, 0))
 }
 "#;
 

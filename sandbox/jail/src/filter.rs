@@ -15,12 +15,19 @@ const BASE: &[c_long] = &[
     SYS_rseq, SYS_getrandom, SYS_uname,
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
     SYS_openat, SYS_close, SYS_access, SYS_faccessat, SYS_faccessat2, SYS_readlink, SYS_readlinkat,
-    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_getcwd, SYS_fcntl, SYS_dup, SYS_lseek,
+    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_getcwd, SYS_dup, SYS_lseek,
     SYS_read, SYS_readv, SYS_pread64, SYS_write, SYS_writev, SYS_pwrite64, SYS_poll, SYS_ppoll,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack, SYS_restart_syscall,
     SYS_tgkill, SYS_futex, SYS_sched_yield, SYS_sched_getaffinity,
     SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_prlimit64,
     SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_clock_nanosleep, SYS_nanosleep,
+];
+
+/// None that has the kernel send a signal, with which a frozen process could wake itself.
+#[rustfmt::skip]
+const FCNTL_COMMANDS: [c_int; 16] = [
+    F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW,
+    F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW, F_ADD_SEALS, F_GET_SEALS, F_GETPIPE_SZ, F_SETPIPE_SZ,
 ];
 
 /// The calls that a jailed program may make. Every other one fails with `ENOSYS`, which libraries
@@ -57,7 +64,9 @@ impl Argument {
 impl Syscalls {
     /// No threads, no processes, no sockets and no `ioctl`.
     pub fn base() -> Self {
-        Self { allowed: BTreeMap::new(), feigned: BTreeMap::new() }.allow(BASE)
+        let base = Self { allowed: BTreeMap::new(), feigned: BTreeMap::new() }.allow(BASE);
+        let allow = |base: Self, command| base.allow_if(SYS_fcntl, &[Argument::is(1, command)]);
+        FCNTL_COMMANDS.into_iter().fold(base, allow)
     }
 
     #[must_use]
