@@ -85,6 +85,15 @@ pub struct Intent {
     pub dry_run: bool,
 }
 
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct DrainRequest {
+    /// Say what would be done, and do nothing.
+    pub dry_run: bool,
+    /// For a dry run, other hosts that would be cordoned by then.
+    pub along_with: Vec<String>,
+}
+
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct DrainReply {
     pub sandboxes: Vec<Moved>,

@@ -12,7 +12,7 @@ use crate::{Mount, Retention};
 
 /// To create, fork or update a sandbox. A field that is left out keeps its default or its value.
 #[skip_serializing_none]
-#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct SandboxRequest {
     pub project_id: Option<String>,
@@ -63,7 +63,7 @@ pub struct SandboxRequest {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", deny_unknown_fields, rename_all = "lowercase")]
 pub enum Source {
     Git {
@@ -84,7 +84,7 @@ pub enum Source {
 }
 
 #[skip_serializing_none]
-#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Resources {
     #[schema(minimum = 1)]

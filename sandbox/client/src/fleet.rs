@@ -27,8 +27,8 @@ impl Client {
         json(self.act_on(host, if is_cordoned { "cordon" } else { "uncordon" }, dry_run)).await
     }
 
-    pub async fn drain(&self, host: &str, dry_run: bool) -> Result<DrainReply> {
-        json(self.act_on(host, "drain", dry_run)).await
+    pub async fn drain(&self, host: &str, request: &DrainRequest) -> Result<DrainReply> {
+        json(self.request(Method::POST, HOSTS, &[host, "drain"]).json(request)).await
     }
 
     pub async fn mark_rebuilt(&self, host: &str, dry_run: bool) -> Result<Host> {

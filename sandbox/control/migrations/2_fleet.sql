@@ -2,8 +2,8 @@
 
 ALTER TABLE sessions ADD COLUMN host TEXT NOT NULL DEFAULT 'local';
 ALTER TABLE sessions ADD COLUMN term BIGINT NOT NULL DEFAULT 0;
--- When its next periodic snapshot is due.
-ALTER TABLE sessions ADD COLUMN saves_at BIGINT NOT NULL DEFAULT 9223372036854775807;
+-- When the upkeep has a periodic snapshot to take, or a start or a stop to finish.
+ALTER TABLE sessions ADD COLUMN due_at BIGINT NOT NULL DEFAULT 9223372036854775807;
 CREATE INDEX sessions_by_host ON sessions (is_live, host);
 
 -- In a fleet, the object that has its files, or empty.
@@ -62,6 +62,7 @@ CREATE TABLE belongings (
     name TEXT NOT NULL,
     PRIMARY KEY (session_id, kind, name)
 );
+INSERT INTO belongings SELECT id, 'secret', '(not recorded)' FROM sessions;
 
 CREATE TABLE objects (
     -- Its key in the bucket, which is written once.

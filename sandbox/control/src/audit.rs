@@ -1,7 +1,7 @@
 //! Control's lines for the audit log, which the process that started it writes.
 
 use mamparo_channel::send;
-use mamparo_protocol::{AuditEntry, Project};
+use mamparo_protocol::{AuditEntry, AuditFile};
 use serde_json::Value;
 use tokio::net::UnixStream;
 use tokio::sync::Mutex;
@@ -14,8 +14,8 @@ impl Audit {
     }
 
     /// Not safe to cancel.
-    pub(crate) async fn record(&self, project: Option<Project>, record: Value) {
-        let entry = AuditEntry { project, record: record.to_string() };
+    pub(crate) async fn record(&self, file: AuditFile, record: Value) {
+        let entry = AuditEntry { file, record: record.to_string() };
         if let Err(error) = send(&mut *self.0.lock().await, &entry).await {
             tracing::error!(%error, "the audit log has lost a line");
         }

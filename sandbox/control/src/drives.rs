@@ -76,9 +76,10 @@ impl Control {
     /// An object never changes, so a drive that has no writer shares its own with the fork.
     async fn fork_stored_drive(&self, parent: &Drive, mut drive: Drive) -> Result<Drive> {
         let (project, id) = (&parent.project, parent.id.as_str());
-        let copy = self.copy_of_written(&self.drive(project, id).await?).await?;
+        let (copy, writer) = self.copy_of_written(&self.drive(project, id).await?).await?.unzip();
         let add = async {
             let (admission, mut batch) = (self.store.admit().await?, Batch::default());
+            writer.iter().for_each(|writer| self.require_lease(writer, &mut batch));
             copy.iter().for_each(|copy| copy.confirm(&mut batch));
             let disk = copy
                 .as_ref()

@@ -22,6 +22,7 @@ pub(crate) struct Error {
     pub(crate) status: StatusCode,
     pub(crate) detail: ErrorDetail,
     retry_after: Option<u64>,
+    is_of_another_host: bool,
 }
 
 /// What a fleet can lose for a while.
@@ -35,7 +36,7 @@ impl Error {
     pub(crate) fn new(status: StatusCode, code: &str, message: impl Display) -> Self {
         let detail =
             ErrorDetail { code: code.into(), message: message.to_string(), bytes_written: None };
-        Self { status, detail, retry_after: None }
+        Self { status, detail, retry_after: None, is_of_another_host: false }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -120,7 +121,17 @@ impl Error {
 
     /// Another host might do what this one did not.
     pub(crate) fn is_of_one_host(&self) -> bool {
-        [HOST_UNAVAILABLE, "busy"].contains(&&*self.detail.code)
+        !self.is_of_another_host && [HOST_UNAVAILABLE, "busy"].contains(&&*self.detail.code)
+    }
+
+    /// It did not come from the host that a session is to start on.
+    pub(crate) fn of_another_host(self) -> Self {
+        Self { is_of_another_host: true, ..self }
+    }
+
+    /// Of a commit: it may have been written, or another control may be acting on it.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        ["store_unavailable", "interrupted"].contains(&&*self.detail.code)
     }
 
     pub(crate) fn retry_after(self, seconds: u64) -> Self {
@@ -135,6 +146,7 @@ pub(crate) fn require<M: Display>(holds: bool, message: impl FnOnce() -> M) -> R
 
 impl From<Fault> for Error {
     fn from(Fault { kind, message }: Fault) -> Self {
+        let message = format!("{message:.8192}");
         let refuse = |code| Self::new(StatusCode::BAD_REQUEST, code, &message);
         match kind {
             FaultKind::NotRunning => Self::not_running(Status::Stopped),

@@ -6,16 +6,21 @@ use std::sync::Arc;
 use mamparo_channel::{Kind, Opener, Purpose, Receiver, Stream, receive, send};
 use mamparo_protocol::{Answer, Request};
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::{Mutex, Semaphore};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::error::{Error, Result};
+
+const MAX_UPLOADS: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct NodeLink {
     opener: Opener,
     driver: Arc<AbortOnDropHandle<io::Result<()>>>,
     /// Held while it is sent an image, as many starts may want the same one.
-    pub(crate) deliveries: Arc<tokio::sync::Mutex<()>>,
+    pub(crate) deliveries: Arc<Mutex<()>>,
+    /// Each disk on its way from there takes tens of MiB of control's memory.
+    pub(crate) uploads: Arc<Semaphore>,
 }
 
 impl NodeLink {
@@ -24,7 +29,12 @@ impl NodeLink {
     ) -> io::Result<Self> {
         let (opener, _, driver) = mamparo_channel::connect(line, Kind::Calls).await?;
         let driver = AbortOnDropHandle::new(tokio::spawn(driver)).into();
-        Ok(Self { opener, driver, deliveries: Arc::default() })
+        Ok(Self {
+            opener,
+            driver,
+            deliveries: Arc::default(),
+            uploads: Semaphore::new(MAX_UPLOADS).into(),
+        })
     }
 
     /// Breaks every call that is under way.

@@ -117,18 +117,14 @@ impl Control {
         kept: usize,
         batch: &mut Batch,
     ) -> Result<()> {
-        let condition = "sandbox_id = $1 AND disk <> '' ORDER BY created_at DESC";
-        for mut snapshot in self
-            .store
-            .all::<Snapshot>(condition, &[text(&sandbox.id)])
-            .await?
-            .into_iter()
-            .skip(kept)
-        {
-            if !self.is_needed(&snapshot, sandbox).await? {
-                snapshot.mark_deleted(batch);
-            }
-        }
+        let (own, id) =
+            ("sandbox_id = $1 AND disk <> '' ORDER BY created_at DESC", [text(&sandbox.id)]);
+        let of_others = "SELECT DISTINCT snapshot_id FROM sandboxes
+            WHERE id <> $1 AND snapshot_id IN (SELECT id FROM snapshots WHERE sandbox_id = $1)";
+        let mut needed = self.store.texts(of_others, &id).await?;
+        needed.extend(sandbox.shown.current_snapshot_id.clone());
+        let older = self.store.all::<Snapshot>(own, &id).await?.into_iter().skip(kept);
+        older.filter(|it| !needed.contains(&it.shown.id)).for_each(|mut it| it.mark_deleted(batch));
         Ok(())
     }
 

@@ -1,13 +1,14 @@
 //! Expiry, and the removal of what nothing names. What is contained stays, for examination.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use mamparo_protocol::{Holdings, Id, Inventory, Remove, now};
 
 use crate::error::Result;
-use crate::fleet::{Vault, ledger};
+use crate::fleet::{Vault, ledger, local_host};
 use crate::logs::archive_name;
 use crate::node::NodeLink;
 use crate::sandboxes::Locked;
@@ -18,6 +19,9 @@ const DAY: i64 = 24 * 3_600_000;
 const SWEEP_EVERY: Duration = Duration::from_secs(60);
 /// Between sweeps that stops and deletions ask for.
 const SWEEP_PAUSE: Duration = Duration::from_secs(1);
+const HOSTS_PATIENCE: Duration = Duration::from_secs(3);
+/// From one host, which may have made them up.
+const MAX_LOGS_AT_ONCE: usize = 2000;
 
 /// One statement, so that a disk is not missed as it passes from a session to its snapshot.
 pub(crate) const NAMED_DISKS: &str = "SELECT id FROM sessions WHERE is_live = 1
@@ -29,12 +33,8 @@ const ANSWERS_OVER_BUDGET: &str = "DELETE FROM answers WHERE id IN (SELECT id FR
 const BEYOND_RESUMING: &str = "status IN ('stopped', 'failed') AND status_updated_at < $1
     AND snapshot_id NOT IN (SELECT id FROM snapshots WHERE disk <> '')";
 
-pub(crate) fn lock_name(host: &Id) -> String {
-    format!("sweep {host}")
-}
-
 impl Control {
-    pub(crate) async fn keep_sweeping(&self) {
+    pub(crate) async fn keep_sweeping(self: &Arc<Self>) {
         loop {
             let _ = tokio::time::timeout(SWEEP_EVERY, self.sweep_is_due.notified()).await;
             let _ = self.sweep().await;
@@ -42,23 +42,30 @@ impl Control {
         }
     }
 
-    pub(crate) async fn sweep(&self) -> Result<()> {
+    pub(crate) async fn sweep(self: &Arc<Self>) -> Result<()> {
         self.delete_expired_snapshots().await?;
         self.forget_the_old().await?;
-        let sweep = async |host: &Id| {
-            let _alone = self.store.lock(lock_name(host)).await?;
-            self.sweep_host(host).await
-        };
-        let hosts = self.hosts().await?;
-        let in_reach = hosts.iter().filter(|host| self.contacts.node(&host.name).is_ok());
-        let swept = join_all(in_reach.map(|host| sweep(&host.name))).await;
-        if let Some(fleet) = &self.fleet {
-            fleet.vault.sweep().await?;
-        }
-        swept.into_iter().collect()
+        let Some(fleet) = &self.fleet else { return self.sweep_host(&local_host()).await };
+        let sweeps = self.hosts().await?.into_iter().map(|host| {
+            let control = self.clone();
+            tokio::spawn(async move { control.sweep_host(&host.name).await })
+        });
+        // The sweep of a slow host goes on by itself.
+        let _ = tokio::time::timeout(HOSTS_PATIENCE, join_all(sweeps)).await;
+        self.store.release_stray_locks().await?;
+        fleet.vault.sweep().await
     }
 
     pub(crate) async fn sweep_host(&self, host: &Id) -> Result<()> {
+        self.contacts.node(host)?;
+        let sweep = async {
+            let _alone = self.store.lock(format!("sweep {host}")).await?;
+            self.remove_from(host).await
+        };
+        self.in_time(sweep).await
+    }
+
+    async fn remove_from(&self, host: &Id) -> Result<()> {
         let (node, containments) = (self.contacts.node(host)?, self.containments().await?);
         if containments.holds_host(host) {
             return Ok(());
@@ -104,6 +111,7 @@ impl Control {
     ) -> Result<Holdings> {
         let live = "SELECT id FROM sessions WHERE is_live = 1 AND host = $1";
         spare(&mut held, &HashSet::from_iter(self.store.texts(live, &[text(host)]).await?));
+        held.logs.truncate(MAX_LOGS_AT_ONCE);
         for id in &held.logs {
             let own = self
                 .store

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use mamparo_protocol::{Stop, now};
+use mamparo_api::Status;
+use mamparo_protocol::{Id, Stop, now};
 use tokio::task::JoinSet;
 
 use crate::Control;
@@ -17,19 +18,30 @@ use crate::sandboxes::{Ending, lock_name};
 use crate::store::{Locks, Session, text};
 
 const WATCH_EVERY: Duration = Duration::from_millis(500);
+const RECOVERY_PATIENCE: Duration = Duration::from_secs(6);
+/// Sessions that a host has and the store does not. It may have made them up.
+const MAX_STRAYS_AT_ONCE: usize = 16;
 
 impl Control {
     /// Before the first request.
     pub(crate) async fn recover(self: &Arc<Self>) -> Result<()> {
-        if self.fleet.is_some() {
-            let hosts = self.hosts().await?;
-            join_all(hosts.iter().map(|host| self.hail(host))).await;
-            return Ok(());
+        if self.fleet.is_none() {
+            self.register_own_host().await?;
+            return self.clone().look_after_all().await;
         }
-        self.register_own_host().await?;
-        for host in self.hosts().await? {
-            self.look_after(&host).await?.join_all().await.into_iter().collect::<Result<()>>()?;
-        }
+        self.publish_tenants().await?;
+        // No one host may keep a control from starting.
+        let _ =
+            tokio::time::timeout(RECOVERY_PATIENCE, tokio::spawn(self.clone().look_after_all()))
+                .await;
+        Ok(())
+    }
+
+    async fn look_after_all(self: Arc<Self>) -> Result<()> {
+        let pass =
+            async |host: Host| self.look_after(&host).await?.join_all().await.into_iter().collect();
+        let passes: Vec<Result<()>> = join_all(self.hosts().await?.into_iter().map(pass)).await;
+        passes.into_iter().collect::<Result<()>>()?;
         self.sweep().await
     }
 
@@ -82,34 +94,33 @@ impl Control {
     async fn look_after(self: &Arc<Self>, host: &Host) -> Result<JoinSet<Result<()>>> {
         // The host first: a session is in the store before it is on a host, and stays there longer.
         let (answer, mut work) = (self.hail(host).await?, JoinSet::new());
-        let live =
-            "SELECT id, term, ends_at, saves_at FROM sessions WHERE is_live = 1 AND host = $1";
+        let live = "SELECT id, term, ends_at, due_at FROM sessions WHERE is_live = 1 AND host = $1";
         let (live, term) =
             (self.store.rows(live, &[text(&host.name)]).await?, self.term_of(&host.name).await?);
         for row in &live {
-            let (id, [own_term, ends_at, saves_at]) =
+            let (id, [own_term, ends_at, due_at]) =
                 (row[0].text(), [1, 2, 3].map(|it| row[it].number()));
             let is_suspect = answer.as_ref().is_some_and(|(_, vitals)| {
                 let report = vitals.sessions.iter().find(|it| it.session.as_str() == id);
                 vitals.is_leaving
                     || ends_at <= now()
-                    || report.is_none_or(|it| it.has_failed || it.is_frozen)
+                    || report.is_none_or(|it| it.has_failed || it.frozen_ms.is_some())
             });
             let is_lost = own_term != term;
-            if is_lost || is_suspect || answer.is_some() && saves_at <= now() {
+            if is_lost || is_suspect || answer.is_some() && due_at <= now() {
                 work.spawn(self.clone().look_into(id.into(), is_lost, is_suspect));
             }
         }
         let Some((node, vitals)) = answer else { return Ok(work) };
-        for report in vitals.sessions {
-            if live.iter().all(|row| row[0].text() != report.session.as_str()) {
-                let (control, node) = (self.clone(), node.clone());
-                work.spawn(async move {
-                    node.call(Stop { session: report.session, keeps_disk: false }).await?;
-                    control.sweep_is_due.notify_one();
-                    Ok(())
-                });
-            }
+        let is_stray = |id: &Id| live.iter().all(|row| row[0].text() != id.as_str());
+        let strays = vitals.sessions.into_iter().map(|report| report.session).filter(is_stray);
+        for session in strays.take(MAX_STRAYS_AT_ONCE) {
+            let (control, node) = (self.clone(), node.clone());
+            work.spawn(async move {
+                control.patiently(node.call(Stop { session, keeps_disk: false })).await?;
+                control.sweep_is_due.notify_one();
+                Ok(())
+            });
         }
         Ok(work)
     }
@@ -123,7 +134,10 @@ impl Control {
         if !is_lost && self.containments().await?.holds(&session) {
             return Ok(());
         }
-        if !is_lost && !is_suspect {
+        if !is_lost && session.stopping.is_some_and(|it| it.retry_at > now()) {
+            return Ok(());
+        }
+        if !is_lost && !is_suspect && session.shown.status == Status::Running {
             return self.checkpoint(&session).await;
         }
         // One that is locked is starting or stopping.

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mamparo_channel::{Driver, Kind, Opener, Pulse, Purpose, Stream};
 use mamparo_feedback::{Doing, Problem, Result, lap};
@@ -34,7 +34,7 @@ pub struct Sandbox {
     network: Network,
     vmm: u32,
     leash: Leash,
-    is_frozen: watch::Sender<bool>,
+    frozen_at: watch::Sender<Option<Instant>>,
     owners: Mutex<Option<Owners>>,
 }
 
@@ -63,7 +63,7 @@ impl Sandbox {
             mamparo_channel::connect(commands, Kind::Command).await.doing("reach the guest")?;
         let ((verdict, health), (stop, stopped)) = (watch::channel(None), oneshot::channel());
         let (vmm, leash) = (machine.process().pid(), machine.process().leash());
-        let (is_frozen, freezes) = watch::channel(false);
+        let (frozen_at, freezes) = watch::channel(None);
         let of_machine = tokio::spawn(async move {
             let mut machine = machine;
             tokio::select! {
@@ -86,7 +86,7 @@ impl Sandbox {
             network,
             vmm,
             leash,
-            is_frozen,
+            frozen_at,
             owners: Mutex::new(Some(Owners { of_network, of_machine, stop })),
         })
     }
@@ -126,17 +126,21 @@ impl Sandbox {
 
     /// By a signal, and not by the VMM's own pause, as the VMM may have fallen.
     pub(crate) fn freeze(&self) {
-        self.is_frozen.send_replace(true);
+        self.frozen_at.send_modify(|at| _ = at.get_or_insert_with(Instant::now));
         self.leash.freeze();
     }
 
     pub(crate) fn thaw(&self) {
         self.leash.thaw();
-        self.is_frozen.send_replace(false);
+        self.frozen_at.send_replace(None);
     }
 
     pub(crate) fn is_frozen(&self) -> bool {
-        *self.is_frozen.borrow()
+        self.frozen_for().is_some()
+    }
+
+    pub(crate) fn frozen_for(&self) -> Option<Duration> {
+        self.frozen_at.borrow().map(|at| at.elapsed())
     }
 
     /// Why it has ended by itself, if it has.
@@ -183,7 +187,7 @@ impl Health {
 async fn watch_over(
     machine: &mut dyn Machine,
     driver: Driver,
-    (mut pulse, mut freezes): (Pulse, watch::Receiver<bool>),
+    (mut pulse, mut freezes): (Pulse, watch::Receiver<Option<Instant>>),
     patience: Patience,
 ) -> Problem {
     let silence = async {
@@ -193,7 +197,7 @@ async fn watch_over(
             let mut answer = std::pin::pin!(pulse.check());
             let answered = loop {
                 // A frozen guest cannot answer, and has its full time once it thaws.
-                let _ = freezes.wait_for(|is_frozen| !is_frozen).await;
+                let _ = freezes.wait_for(Option::is_none).await;
                 tokio::select! {
                     answered = patience.wait_for(&mut answer) => break answered,
                     Ok(()) = freezes.changed() => {}

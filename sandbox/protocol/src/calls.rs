@@ -148,7 +148,8 @@ pub struct Remains {
 pub struct Report {
     pub session: Id,
     pub has_failed: bool,
-    pub is_frozen: bool,
+    /// For how long it has been frozen, if it is.
+    pub frozen_ms: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -205,10 +206,19 @@ pub struct LogIndex(pub Vec<(CommandState, u64)>);
 /// From control to the process that started it, on a socket of their own.
 #[derive(Serialize, Deserialize)]
 pub struct AuditEntry {
-    /// `None` for a call that no tenant made.
-    pub project: Option<Project>,
+    pub file: AuditFile,
     /// A JSON object.
     pub record: String,
+}
+
+/// They are apart so that nobody can push another's lines out.
+#[derive(Serialize, Deserialize)]
+pub enum AuditFile {
+    Project(Project),
+    /// For calls that no tenant made, which anyone can.
+    Server,
+    /// For what operators ask of the fleet.
+    Fleet,
 }
 
 impl CommandState {

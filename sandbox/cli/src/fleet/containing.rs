@@ -70,6 +70,9 @@ impl Contain {
                 if request.dry_run { "would be" } else { "is" }
             ));
         }
+        if reply.exposed.is_none() {
+            say("the secrets could not be listed; run `mamparo fleet blast-radius`");
+        }
         self.usual.report(&reply, "contained")
     }
 }

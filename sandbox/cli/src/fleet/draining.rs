@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use mamparo_api::fleet::Moved;
+use mamparo_api::fleet::{DrainRequest, Moved};
 use mamparo_client::Client;
 use mamparo_feedback::Result;
 
@@ -15,7 +15,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Args)]
 #[command(
-    after_help = "Files move, and processes end. It exits with 1 if a sandbox is still there."
+    after_help = "Files move, and processes end. It exits with 1 if a sandbox could not move."
 )]
 pub(super) struct Drain {
     #[command(flatten)]
@@ -35,33 +35,40 @@ impl Drain {
         if self.wait {
             wait_until_empty(client, hosts).await?;
         }
-        let mut moves = Vec::new();
+        let request = DrainRequest { dry_run: *dry_run, along_with: hosts.clone() };
+        let (mut moves, mut failure) = (Vec::new(), Ok(()));
         for host in hosts {
-            moves.extend(
-                client.drain(host, *dry_run).await?.sandboxes.into_iter().map(|it| (host, it)),
-            );
+            match client.drain(host, &request).await {
+                Ok(reply) => moves.extend(reply.sandboxes.into_iter().map(|it| (host, it))),
+                // The others are still drained, and what has moved is still shown.
+                Err(problem) => failure = failure.and(Err(problem.within(host))),
+            }
         }
         let row = |(host, it): &(&String, Moved)| {
-            let fate = match (&it.to, it.stopped, &it.problem) {
-                _ if *dry_run => "would be moved".into(),
-                (Some(to), ..) => format!("runs on {to}"),
-                (None, true, None) => "stopped".into(),
-                (None, true, Some(why)) => format!("stopped, and did not start again: {why}"),
-                (None, false, why) => {
-                    format!("still there: {}", why.as_deref().unwrap_or_default())
-                }
-            };
-            [host.to_string(), it.project.clone(), it.sandbox.clone(), fate]
+            [host.to_string(), it.project.clone(), it.sandbox.clone(), fate(it, *dry_run)]
         };
         match self.format {
             Format::Json => print_json(&Vec::from_iter(moves.iter().map(|(_, moved)| moved)))?,
-            Format::Text if moves.is_empty() => say("no sandbox is running there"),
-            Format::Text => {
+            Format::Text if !moves.is_empty() => {
                 print_table(["HOST", "PROJECT", "SANDBOX", "NOW"], moves.iter().map(row))?
             }
+            Format::Text if failure.is_ok() => say("no sandbox is running there"),
+            Format::Text => {}
         }
-        Ok(u8::from(!dry_run && moves.iter().any(|(_, it)| !it.stopped)))
+        failure.map(|()| u8::from(moves.iter().any(|(_, it)| it.problem.is_some())))
     }
+}
+
+fn fate(Moved { to, stopped, problem, .. }: &Moved, is_dry_run: bool) -> String {
+    let what = match (to, stopped, is_dry_run) {
+        (Some(to), _, false) => format!("runs on {to}"),
+        (Some(to), _, true) => format!("would run on {to}"),
+        (None, true, false) => "stopped".into(),
+        (None, true, true) => "would be stopped".into(),
+        (None, false, false) => "still there".into(),
+        (None, false, true) => "would stay".into(),
+    };
+    problem.iter().fold(what, |what, why| format!("{what}: {why}"))
 }
 
 async fn wait_until_empty(client: &Client, names: &[String]) -> Result<()> {

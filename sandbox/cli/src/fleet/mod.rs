@@ -49,7 +49,7 @@ enum Command {
     Enrol(identity::Enrol),
     /// Record that hosts have been wiped, so that any project may have them once they are enrolled
     Rebuilt(Named),
-    /// Take a host that has no sessions out of the fleet
+    /// Take a host out of the fleet, once it is recorded as rebuilt
     Remove { host: String },
     /// Push, list and remove the fleet's images; on a control
     Image(stocking::Image),

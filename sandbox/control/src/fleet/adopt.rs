@@ -88,10 +88,11 @@ impl Fleet {
             }
             batch.save(&Drive { disk, ..drive.clone() });
         }
+        batch.admit_the_rest();
         for digest in &images {
             self.vault.take_image(depot, digest, &mut batch).await?;
         }
-        self.vault.store.admit().await?.commit(&batch).await?;
+        self.vault.store.commit(&batch).await?;
 
         let counts = [
             ("tokens", tokens.len()),
@@ -110,6 +111,7 @@ impl Fleet {
                 "the fleet has adopted this host already, as {earlier}; use the fleet"
             )));
         }
+        super::hosts::check_name(name)?;
         let is_taken = new.find::<Host>("id = $1", &[text(name)]).await?.is_some();
         require(!is_taken, || format!("the fleet has a host named {name}; choose another name"))?;
         require(

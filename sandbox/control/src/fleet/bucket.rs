@@ -23,8 +23,10 @@ use super::FleetAccess;
 use crate::error::{Error, Outage, Result};
 use crate::node::broken;
 
-/// For the next bytes from a node, or from the bucket.
+/// For the next bytes from a node.
 const SILENCE: Duration = Duration::from_secs(60);
+/// For the bucket's answer, which comes only once a whole part has reached it.
+const ANSWER_TIME: Duration = Duration::from_secs(300);
 const SMALLEST_PART: u64 = 10 << 20;
 /// S3 takes 10,000.
 const MAX_PARTS: u64 = 9000;
@@ -53,7 +55,7 @@ impl Bucket {
                 .fold(options, ClientOptions::with_root_certificate)
                 .with_allow_http(true)
                 .with_timeout_disabled()
-                .with_read_timeout(SILENCE);
+                .with_read_timeout(ANSWER_TIME);
             let retry_timeout = Duration::from_secs(20);
             let mut builder = AmazonS3Builder::new()
                 .with_client_options(options)

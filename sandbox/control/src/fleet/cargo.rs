@@ -3,6 +3,7 @@
 //!
 //! On a host, the name of every disk begins with the id of the session that it is there for.
 
+use mamparo_api::Status;
 use mamparo_protocol::{Attachment, CopyDrive, Holdings, Id, Origin, Remove, SendDisk, TakeDisk};
 
 use super::{Object, Vault};
@@ -51,6 +52,7 @@ impl Vault {
         draft: Object,
         max_bytes: u64,
     ) -> Result<Object> {
+        let _turn = node.uploads.acquire().await;
         let call = node.open(SendDisk { disk: disk.clone() }).await?;
         self.put(draft, call.receiver, max_bytes).await
     }
@@ -105,8 +107,9 @@ impl Control {
                 image: None,
                 max_bytes: attachment.bytes,
             };
-            match (self.copy_of_written(&drive).await?, &drive.disk) {
-                (Some(copy), _) => vault.deliver(drafts.push_mut(copy), node, take).await?,
+            match (self.copy_of_written(&drive).await.map_err(Error::of_another_host)?, &drive.disk)
+            {
+                (Some((copy, _)), _) => vault.deliver(drafts.push_mut(copy), node, take).await?,
                 (None, Some(disk)) => {
                     vault.deliver(&vault.require(disk.as_str()).await?, node, take).await?
                 }
@@ -116,8 +119,8 @@ impl Control {
         Ok(())
     }
 
-    /// In a fleet, a draft of the drive as it is now, if a guest is writing to it.
-    pub(crate) async fn copy_of_written(&self, drive: &Drive) -> Result<Option<Object>> {
+    /// In a fleet, a draft of the drive as it is now, and the session that is writing to it.
+    pub(crate) async fn copy_of_written(&self, drive: &Drive) -> Result<Option<(Object, Session)>> {
         let (Some(fleet), Some(writer)) = (&self.fleet, &drive.shown.current_session_id) else {
             return Ok(None);
         };
@@ -128,7 +131,8 @@ impl Control {
         if !writer.shown.status.is_live() {
             return Err(Error::busy("busy", "the drive's writer has just stopped; try again"));
         }
-        fleet.vault.take_copy(&self.reach(&writer).await?, &writer.id, drive).await.map(Some)
+        let copy = fleet.vault.take_copy(&self.reach(&writer).await?, &writer.id, drive).await?;
+        Ok(Some((copy, writer)))
     }
 
     /// Stores `own`, a disk on the session's host, and each drive that the session writes to.
@@ -141,7 +145,7 @@ impl Control {
         let (mut cargo, Some(fleet)) = (Cargo::default(), &self.fleet) else {
             return Ok(Cargo::default());
         };
-        let (vault, is_running) = (&fleet.vault, session.unsaved.is_none());
+        let (vault, is_running) = (&fleet.vault, session.shown.status == Status::Running);
         let unloading = async {
             if let Some(disk) = own {
                 let draft = Object::named(disk).over(session.image.clone());

@@ -17,6 +17,10 @@ use crate::node::NodeLink;
 use crate::store::Session;
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+/// For a host to start a session, to stop one, or to copy a disk.
+const WORK_PATIENCE: Duration = Duration::from_secs(600);
+/// Of one host's.
+const MAX_SESSIONS: usize = 20_000;
 
 #[derive(Default)]
 pub(crate) struct Contacts(Mutex<HashMap<Id, Contact>>);
@@ -31,6 +35,8 @@ pub(super) struct Contact {
     pub(super) silent_since: Option<Instant>,
     pub(super) trouble: Option<String>,
     pub(super) spares: u32,
+    /// When it last turned a session down.
+    pub(super) refused_at: Option<Instant>,
     /// It has its lease and its restraint, and is not shutting down.
     pub(super) takes_sessions: bool,
 }
@@ -75,6 +81,10 @@ impl Contacts {
             contact.node.iter().filter(|_| !is_current).for_each(NodeLink::cut);
             is_current
         });
+    }
+
+    pub(crate) fn note_refusal(&self, host: &Id) {
+        self.change(host, |contact| contact.refused_at = Some(Instant::now()));
     }
 
     /// A control that has been cut off knows nothing of who else was.
@@ -123,8 +133,12 @@ impl Control {
 
     /// For a call that a host answers at once, if it is there.
     pub(crate) async fn patiently<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
-        let limit = self.fleet.as_ref().map_or(Duration::MAX, |fleet| fleet.lease / 3);
-        tokio::time::timeout(limit, call).await.unwrap_or_else(|_| Err(Error::host_unavailable()))
+        within(self.fleet.as_ref().map(|fleet| fleet.lease / 3), call).await
+    }
+
+    /// For a call that takes work. A host that has fallen must not hold a sandbox's lock for ever.
+    pub(crate) async fn in_time<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
+        within(self.fleet.as_ref().and(Some(WORK_PATIENCE)), call).await
     }
 
     async fn ring(&self, host: &Host) -> Result<(NodeLink, Vitals), String> {
@@ -136,7 +150,9 @@ impl Control {
             }
         };
         let vitals = self.patiently(node.call(Beat {})).await;
-        Ok((node, vitals.map_err(|_| "it has stopped answering")?))
+        let mut vitals = vitals.map_err(|_| "it has stopped answering")?;
+        vitals.sessions.truncate(MAX_SESSIONS);
+        Ok((node, vitals))
     }
 
     async fn dial(&self, host: &Host) -> Result<NodeLink, String> {
@@ -175,4 +191,9 @@ impl Control {
         }
         Ok(())
     }
+}
+
+async fn within<T>(limit: Option<Duration>, call: impl Future<Output = Result<T>>) -> Result<T> {
+    let outcome = tokio::time::timeout(limit.unwrap_or(Duration::MAX), call).await;
+    outcome.unwrap_or_else(|_| Err(Error::host_unavailable()))
 }

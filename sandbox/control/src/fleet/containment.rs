@@ -11,12 +11,13 @@ use mamparo_api::fleet::{ContainReply, ContainRequest, Unreached};
 use mamparo_protocol::{Id, Project, Restrain, Restraint, now};
 use serde::{Deserialize, Serialize};
 
-use super::Host;
+use super::{Host, local_host};
 use crate::error::{Error, Result, require};
 use crate::store::{Batch, Session, Store, text};
 use crate::{Control, Token};
 
 const FACT: &str = "containments";
+const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// A host freezes its guests at once, and then gives each gateway two seconds.
 const HOST_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -62,8 +63,9 @@ impl Containments {
         self.scopes.contains(&Scope::All) || self.scopes.contains(&Scope::Host(host.clone()))
     }
 
+    /// A single host has all that its projects have stored, so to contain it is to contain them.
     pub(crate) fn holds_project(&self, project: &Project) -> bool {
-        self.scopes.contains(&Scope::All) || self.scopes.contains(&Scope::Project(project.clone()))
+        self.holds_host(&local_host()) || self.scopes.contains(&Scope::Project(project.clone()))
     }
 
     /// One that has ended is no longer held by its host.
@@ -110,6 +112,12 @@ impl Control {
         }
     }
 
+    pub(crate) async fn until_contained(&self, session: &Session) {
+        while !self.containments().await.is_ok_and(|it| it.holds(session)) {
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+    }
+
     pub(crate) async fn contain(&self, request: ContainRequest) -> Result<ContainReply> {
         let (scope, is_dry_run) = (self.scope(&request).await?, request.dry_run);
         let revoked = match &scope {
@@ -136,7 +144,8 @@ impl Control {
             Scope::Host(host) => self.host(host.as_str()).await?.rebuilt_at.unwrap_or(0),
             Scope::Project(_) | Scope::All => began,
         };
-        let exposed = Some(self.blast_radius(&scope, request.since.unwrap_or(since)).await?);
+        // It is in force by now, and the answer must say so.
+        let exposed = self.blast_radius(&scope, request.since.unwrap_or(since)).await.ok();
         let live = self.store.all::<Session>("is_live = 1", &[]).await?;
         let sessions = live.iter().filter(|it| scope.covers(it)).count();
         Ok(ContainReply { sessions, unreached, in_force: containments.describe(), exposed })
@@ -165,12 +174,15 @@ impl Control {
         let unreached = self.tell_hosts(&scope, &containments, is_dry_run).await?;
         if !is_dry_run {
             // The upkeep would do this within a second, and does it for those that fail here.
-            join_all(freed.iter().map(|session| async {
-                let mut locked =
-                    self.lock(&session.project, &session.shown.source_sandbox_name).await?;
-                self.patiently(self.attend_to(&mut locked)).await
-            }))
-            .await;
+            let thaws = freed.iter().map(|session| {
+                let (control, Session { project, shown, .. }) = (self.clone(), (*session).clone());
+                tokio::spawn(async move {
+                    control
+                        .attend_to(&mut control.lock(&project, &shown.source_sandbox_name).await?)
+                        .await
+                })
+            });
+            let _ = tokio::time::timeout(HOST_PATIENCE, join_all(thaws)).await;
             self.sweep_is_due.notify_one();
         }
         Ok(ContainReply {
@@ -260,7 +272,9 @@ impl Control {
                 why: why.unwrap_or_else(|| "it does not answer".into()),
             })
         };
-        let told = join_all(self.hosts().await?.into_iter().filter(is_concerned).map(tell)).await;
+        let hosts = self.hosts().await?;
+        self.contacts.keep_to(&hosts);
+        let told = join_all(hosts.into_iter().filter(is_concerned).map(tell)).await;
         Ok(told.into_iter().flatten().collect())
     }
 }

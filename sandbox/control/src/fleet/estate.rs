@@ -40,7 +40,9 @@ impl Control {
             let secrets = recent
                 .iter()
                 .filter(|it| it.project == project.as_str())
-                .flat_map(|it| &it.secrets);
+                .flat_map(|it| &it.secrets)
+                // Like "(and more)", which is no secret's name.
+                .filter(|name| !name.starts_with('('));
             let mut holds = BTreeSet::new();
             for secret in secrets {
                 let id = format!("mamparo/{project}/{:.60}", secret.replace(": ", "/"));

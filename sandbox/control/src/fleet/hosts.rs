@@ -45,6 +45,10 @@ pub(crate) fn local_host() -> Id {
     "local".parse().expect("a valid constant")
 }
 
+pub(super) fn check_name(name: &Id) -> Result<()> {
+    require(*name != local_host(), || "`local` stands for a single host; choose another name")
+}
+
 impl Enrolment {
     pub(super) fn der(&self) -> Vec<u8> {
         BASE64.decode(&self.certificate).unwrap_or_default()
@@ -127,6 +131,7 @@ impl Control {
         let alone =
             || Error::invalid("this server is a single host; docs/fleet.md says how to add more");
         let identity = &self.fleet.as_ref().ok_or_else(alone)?.identity;
+        check_name(&name)?;
         let EnrolRequest { address, certificate, reserved } = request;
         let has_port = address.rsplit_once(':').is_some_and(|(host, port)| {
             !host.is_empty() && !host.contains(['/', ' ']) && port.parse::<u16>().is_ok()
@@ -177,7 +182,14 @@ impl Control {
         require(self.fleet.is_some(), || "a single host cannot be removed; stop the server")?;
         let (admission, mut batch) = (self.store.admit().await?, Batch::default());
         self.require_empty(&host.name).await?;
-        ledger::close_all_but_the_live(&host.name, &mut batch);
+        // Or it could be enrolled again as a host that nobody has used.
+        if !self.host(host.name.as_str()).await?.tenants.is_empty() {
+            let message = format!(
+                "{0} has had tenants; wipe it, and run `mamparo fleet rebuilt {0}` first",
+                host.name
+            );
+            return Err(Error::conflict("host_in_use", message));
+        }
         admission.commit(batch.delete(host)).await
     }
 

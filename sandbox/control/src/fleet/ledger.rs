@@ -48,27 +48,30 @@ pub(crate) fn note(
     names: impl IntoIterator<Item = impl AsRef<str>>,
     batch: &mut Batch,
 ) {
+    let names =
+        names.into_iter().take(MAX_NAMES + 1).map(|it| text(format!("{:.400}", it.as_ref())));
+    let values = Vec::from_iter([text(session), text(kind.as_str())].into_iter().chain(names));
+    let rows = Vec::from_iter((3..=values.len()).map(|place| format!("(${place})"))).join(", ");
+    let known = "FROM belongings WHERE session_id = $1 AND kind = $2";
     let add = format!(
-        "INSERT INTO belongings SELECT $1, $2, CASE WHEN COUNT(*) < {MAX_NAMES} THEN $3 ELSE '{MORE}' END
-        FROM belongings WHERE session_id = $1 AND kind = $2 ON CONFLICT DO NOTHING"
+        "INSERT INTO belongings SELECT $1, $2, CASE
+            WHEN (SELECT COUNT(*) {known}) + ROW_NUMBER() OVER () <= {MAX_NAMES} THEN column1 ELSE '{MORE}' END
+        FROM (VALUES {rows}) AS names WHERE column1 NOT IN (SELECT name {known}) ON CONFLICT DO NOTHING"
     );
-    for name in names.into_iter().take(MAX_NAMES + 1) {
-        batch.run(
-            &add,
-            &[text(session), text(kind.as_str()), text(format!("{:.400}", name.as_ref()))],
-        );
+    if !rows.is_empty() {
+        batch.run(&add, &values);
     }
 }
 
 /// From a policy as the API shows it, which has no value of a header.
 pub(crate) fn note_policy(session: &Id, shown: &Value, batch: &mut Batch) {
     let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
-    for rule in items(&shown["injectionRules"]) {
-        let domain = rule["domain"].as_str().unwrap_or_default();
-        let headers = items(&rule["headerNames"]);
-        let names = headers.iter().filter_map(Value::as_str).map(|it| format!("{domain}: {it}"));
-        note(session, Kind::Secret, names, batch);
-    }
+    let names = items(&shown["injectionRules"]).into_iter().flat_map(|rule| {
+        let domain = rule["domain"].as_str().unwrap_or_default().to_owned();
+        let headers = items(&rule["headerNames"]).into_iter();
+        headers.map(move |name| format!("{domain}: {}", name.as_str().unwrap_or_default()))
+    });
+    note(session, Kind::Secret, names, batch);
 }
 
 pub(crate) fn close(session: &Id, batch: &mut Batch) {

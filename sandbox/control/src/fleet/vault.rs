@@ -8,6 +8,7 @@
 //! written twice, so a control or a host that has fallen behind can spoil nothing that is whole.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::TryStreamExt;
@@ -24,6 +25,7 @@ use crate::error::{Error, Result};
 use crate::node::{NodeLink, answer};
 use crate::store::{Batch, Record, Store, Value, number, text};
 
+const CHECK_PATIENCE: Duration = Duration::from_secs(5);
 /// After this, a draft's control is taken to have died.
 const DRAFT_LIFE_MS: i64 = 24 * 3_600_000;
 const IS_UNNAMED: &str = "(state = 'draft' AND created_at < $1 OR state = 'whole'
@@ -80,8 +82,17 @@ impl Vault {
         Self { store, bucket }
     }
 
+    /// A fleet that has used its bucket starts without it, as it must still be possible to contain.
     pub(crate) async fn check(&self) -> Result<(), Problem> {
-        self.bucket.check().await
+        let used =
+            self.store.texts("SELECT id FROM objects WHERE state = 'whole' LIMIT 1", &[]).await;
+        if !used.is_ok_and(|found| !found.is_empty()) {
+            return self.bucket.check().await;
+        }
+        if !matches!(tokio::time::timeout(CHECK_PATIENCE, self.bucket.check()).await, Ok(Ok(()))) {
+            tracing::error!("could not write to the object store; check [fleet.bucket]");
+        }
+        Ok(())
     }
 
     pub(crate) async fn find(&self, name: &str) -> Result<Option<Object>> {

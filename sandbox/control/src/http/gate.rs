@@ -8,6 +8,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, Method, StatusCode};
+use mamparo_protocol::AuditFile;
 use mamparo_protocol::Project;
 use serde_json::{Value, json};
 
@@ -114,7 +115,7 @@ pub(super) async fn admit_operator(
             )?;
             let (method, path) = (head.method.as_str(), format!("{:.512}", head.uri.path()));
             let record = json!({ "event": "fleet", "token": token.id, "method": method, "path": path, "request": asked });
-            control.audit.record(None, record).await;
+            control.audit.record(AuditFile::Fleet, record).await;
         }
         Ok(next.run(Request::from_parts(head, body.into())).await)
     };
@@ -156,7 +157,10 @@ pub(super) async fn keep_record(State(control): Shared, request: Request, next: 
             let (token, project) = token.map(|token| (token.id, token.project)).unzip();
             let (method, ms) = (format!("{:.16}", method.as_str()), began.elapsed().as_millis());
             let record = json!({ "event": "api", "token": token, "peer": peer, "method": method, "path": path, "status": status, "ms": ms });
-            control.audit.record(project.flatten(), record).await;
+            control
+                .audit
+                .record(project.flatten().map_or(AuditFile::Server, AuditFile::Project), record)
+                .await;
         }
         response
     };

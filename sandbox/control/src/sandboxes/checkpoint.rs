@@ -8,7 +8,7 @@ use super::Locked;
 use crate::Control;
 use crate::error::Result;
 use crate::fleet::{Cargo, copy_name};
-use crate::store::{Batch, Sandbox, Session, Snapshot};
+use crate::store::{Batch, Guard, Sandbox, Session, Snapshot};
 
 impl Control {
     pub(super) fn next_checkpoint_at(&self) -> Option<i64> {
@@ -18,7 +18,7 @@ impl Control {
 
     /// The sandbox is not locked while its disks are copied, so that it can be stopped meanwhile.
     pub(crate) async fn checkpoint(&self, session: &Session) -> Result<()> {
-        let Some(_alone) = self.store.try_lock(format!("checkpoint {}", session.id)).await? else {
+        let Some(alone) = self.store.try_lock(format!("checkpoint {}", session.id)).await? else {
             return Ok(());
         };
         let mut locked = self.lock_running(session).await?;
@@ -37,10 +37,10 @@ impl Control {
         self.unnamed_disks.lock().await.insert(copy.clone());
         let take = async {
             let node = self.reach(session).await?;
-            let bytes =
-                node.call(Checkpoint { session: session.id.clone(), to: copy.clone() }).await?;
+            let checkpoint = Checkpoint { session: session.id.clone(), to: copy.clone() };
+            let bytes = self.in_time(node.call(checkpoint)).await?;
             let cargo = self.unload(&node, session, Some(&copy)).await?;
-            let written = self.write_checkpoint(session, &copy, bytes, &cargo).await;
+            let written = self.write_checkpoint(&alone, session, &copy, bytes, &cargo).await;
             self.unless_confirmed(&cargo, written).await
         };
         let taken = take.await.inspect_err(|error| {
@@ -53,6 +53,7 @@ impl Control {
 
     async fn write_checkpoint(
         &self,
+        alone: &Guard,
         session: &Session,
         disk: &Id,
         bytes: u64,
@@ -62,7 +63,7 @@ impl Control {
         crate::error::require(locked.wants_checkpoints(), || "the sandbox was changed meanwhile")?;
         let Locked { sandbox, session, guard } = &mut locked;
         let (admission, mut batch) = (self.store.admit().await?, Batch::under(guard));
-        self.require_lease(session, &mut batch);
+        self.require_lease(session, batch.also_under(alone));
         let taken =
             crate::snapshots::of(sandbox, session, bytes.min(session.disk_bytes), false, None);
         sandbox.shown.current_snapshot_id = Some(taken.shown.id.clone());

@@ -26,7 +26,7 @@ use mamparo_protocol::{Project, ReplacePolicy, now};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 pub(crate) use start::Occasion;
-pub(crate) use stop::Ending;
+pub(crate) use stop::{Ending, Stopping};
 
 use crate::Control;
 use crate::error::{Error, Result, require};
@@ -146,6 +146,17 @@ impl Control {
         parent: Sandbox,
         request: SandboxRequest,
     ) -> Result<SandboxReply> {
+        let (project, name) = (parent.project.clone(), parent.shown.name.clone());
+        match self.fork_once(parent, request.clone()).await {
+            // The parent's periodic snapshot may have been replaced a moment ago.
+            Err(error) if error.status == StatusCode::GONE => {
+                self.fork_once(self.sandbox(&project, &name).await?, request).await
+            }
+            forked => forked,
+        }
+    }
+
+    async fn fork_once(&self, parent: Sandbox, request: SandboxRequest) -> Result<SandboxReply> {
         let has_source = request.source.is_some() || request.current_snapshot_id.is_some();
         require(
             !has_source,
@@ -222,6 +233,8 @@ impl Control {
         let has_fixed = fixed.iter().any(|field| field.is_some()) || request.source.is_some();
         require(!has_fixed, || "name, image, runtime and source cannot change; fork the sandbox")?;
         if let Some(id) = request.current_snapshot_id.take() {
+            // A periodic snapshot that its tenant has chosen is no longer the session's to replace.
+            session.checkpoint.take_if(|own| *own == id);
             sandbox.shown.current_snapshot_id =
                 Some(self.usable_snapshot(&sandbox.project, &id).await?.shown.id);
         }

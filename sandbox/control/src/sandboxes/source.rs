@@ -153,7 +153,11 @@ impl Control {
         node.call(run).await?;
         let ending =
             node.call(Look { session: id(), command: command.clone(), waits_for_end: true });
-        let ended = self.closing.run_until_cancelled(ending).await.ok_or_else(Error::closing)??;
+        let ended = tokio::select! {
+            ended = ending => ended?,
+            () = self.closing.cancelled() => return Err(Error::closing()),
+            () = self.until_contained(session) => return Err(Error::contained()),
+        };
         if ended.exit_code == Some(0) {
             return Ok(());
         }

@@ -13,6 +13,7 @@ use crate::Control;
 use crate::error::{Error, Result};
 use crate::fleet::ledger::{self, Kind};
 use crate::fleet::local_host;
+use crate::node::NodeLink;
 use crate::quota::Demand;
 use crate::store::{Batch, Guard, Sandbox, Session};
 
@@ -29,6 +30,8 @@ pub(crate) struct Occasion {
     pub(crate) fetch: Option<Fetch>,
     /// In place of the sandbox's own.
     pub(crate) timeout: Option<i64>,
+    /// In place of the sandbox's current one.
+    pub(crate) snapshot_id: Option<String>,
 }
 
 /// A session that the store has as pending, and what it is to start from.
@@ -49,14 +52,25 @@ impl Control {
         loop {
             let admitted = self.admit(guard, sandbox, &occasion, &tried).await;
             let mut admitted = admitted.map_err(|error| refusal.take().unwrap_or(error))?;
-            let Err(error) =
-                self.boot(guard, sandbox, &mut admitted, occasion.fetch.as_ref()).await
-            else {
-                return Ok(admitted.session);
+            let booted = self.boot(sandbox, &mut admitted, occasion.fetch.as_ref()).await;
+            let mut session = admitted.session;
+            let error = match booted {
+                Ok(()) => match self.mark_running(guard, sandbox, &mut session).await {
+                    Ok(()) => return Ok(session),
+                    // It may be in use already. If not, the upkeep ends it.
+                    Err(error) if error.is_in_doubt() => return Err(error),
+                    Err(error) => error,
+                },
+                Err(error) => error,
             };
-            self.undo(guard, sandbox, &admitted.session, &occasion).await?;
-            tried.push(admitted.session.host);
-            if self.fleet.is_none() || !error.is_of_one_host() || tried.len() == MAX_HOSTS_TRIED {
+            self.undo(guard, sandbox, &session, &occasion).await?;
+            if self.fleet.is_none() || !error.is_of_one_host() {
+                return Err(error);
+            }
+            tracing::warn!(host = %session.host, why = error.detail.message, "a host turned a session down");
+            self.contacts.note_refusal(&session.host);
+            tried.push(session.host);
+            if tried.len() == MAX_HOSTS_TRIED {
                 return Err(error);
             }
             refusal = Some(error);
@@ -72,7 +86,7 @@ impl Control {
     ) -> Result<()> {
         let stop = Stop { session: session.id.clone(), keeps_disk: false };
         let mut batch = Batch::under(guard);
-        match async { self.contacts.node(&session.host)?.call(stop).await }.await {
+        match self.in_time(async { self.contacts.node(&session.host)?.call(stop).await }).await {
             Ok(_) => ledger::close(&session.id, &mut batch),
             // It has only copies of its drives, and is stopped when its host is back or lapses.
             Err(error) if self.fleet.is_some() && error.is_of_one_host() => {}
@@ -102,7 +116,8 @@ impl Control {
         if self.closing.is_cancelled() {
             return Err(Error::closing());
         }
-        let origin = match &sandbox.shown.current_snapshot_id {
+        let source = occasion.snapshot_id.clone().or(sandbox.shown.current_snapshot_id.clone());
+        let origin = match &source {
             Some(id) => {
                 let mut snapshot = self.snapshot_to_resume(&sandbox.project, id).await?;
                 snapshot.mark_used();
@@ -112,7 +127,7 @@ impl Control {
             }
             None => Origin::Image(self.local_image(&sandbox.project, &sandbox.base.image)?),
         };
-        let mut session = pending_session(sandbox);
+        let mut session = pending_session(sandbox, source);
         session.shown.timeout = occasion.timeout.unwrap_or(session.shown.timeout);
         if let Some(fleet) = &self.fleet {
             session.image = match &origin {
@@ -155,13 +170,12 @@ impl Control {
 
     async fn boot(
         &self,
-        guard: &Guard,
         sandbox: &mut Sandbox,
         Admitted { session, origin, drives }: &mut Admitted,
         fetch: Option<&Fetch>,
     ) -> Result<()> {
         let (began, policy) = (Instant::now(), read_policy(&self.secrets(sandbox)?.policy).await?);
-        let (node, mut copies) = (self.contacts.node(&session.host)?, Vec::new());
+        let (node, mut copies) = (self.reach_to_start(session).await?, Vec::new());
         let supplied = self.supply(&node, session, (origin, drives), &mut copies).await;
         self.abandon(copies.iter().collect()).await;
         supplied?;
@@ -178,9 +192,11 @@ impl Control {
                 None => policy.clone(),
             },
         };
-        let started = node
-            .call(Start { session: session.id.clone(), term: session.term, plan: plan.into() })
-            .await?;
+        // Again, as the disks may have taken minutes and the plan has the secrets.
+        let node = self.reach_to_start(session).await?;
+        let start = Start { session: session.id.clone(), term: session.term, plan: plan.into() };
+        let mut started = self.in_time(node.call(start)).await?;
+        started.workdir = format!("{:.4096}", started.workdir);
         if session.image.as_ref().is_some_and(|image| *image != started.image_digest) {
             return Err(Error::busy("busy", "the image was being replaced; try again"));
         }
@@ -196,6 +212,25 @@ impl Control {
             self.fetch(&node, fetch, &sandbox.base, session).await?;
             node.call(ReplacePolicy { session: session.id.clone(), policy: policy.into() }).await?;
         }
+        Ok(())
+    }
+
+    async fn reach_to_start(&self, session: &Session) -> Result<NodeLink> {
+        let containments = self.containments().await?;
+        match (containments.holds_project(&session.project), containments.holds(session)) {
+            (true, _) => Err(Error::contained()),
+            // Only its host is, so another may take it.
+            (_, true) => Err(Error::host_unavailable()),
+            _ => self.contacts.node(&session.host),
+        }
+    }
+
+    async fn mark_running(
+        &self,
+        guard: &Guard,
+        sandbox: &mut Sandbox,
+        session: &mut Session,
+    ) -> Result<()> {
         session.shown.started_at = Some(now());
         session.next_checkpoint_at = self.next_checkpoint_at();
         set_status(sandbox, session, Status::Running);
@@ -209,13 +244,14 @@ impl Control {
 
 fn pending_session(
     Sandbox { id: sandbox_id, project, shown: sandbox, base, .. }: &Sandbox,
+    source_snapshot_id: Option<String>,
 ) -> Session {
     let (id, time) = (crate::new_id("sbx"), now());
     let shown = api::Session {
         id: id.to_string(),
         project_id: sandbox.project_id.clone(),
         source_sandbox_name: sandbox.name.clone(),
-        source_snapshot_id: sandbox.current_snapshot_id.clone(),
+        source_snapshot_id,
         status: Status::Pending,
         stop_reason: None,
         region: sandbox.region.clone(),
@@ -249,6 +285,6 @@ fn pending_session(
         loans: Vec::new(),
         checkpoint: None,
         next_checkpoint_at: None,
-        unsaved: None,
+        stopping: None,
     }
 }

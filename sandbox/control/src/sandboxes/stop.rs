@@ -14,7 +14,18 @@ use crate::store::{Batch, Session, text};
 /// A host that lies about a session's logs takes no more of its project's quota than this.
 const MAX_LOG_BYTES: u64 = 64 << 30;
 
-/// It is stored, while a session's disks wait to be.
+/// Before the upkeep tries again to store a stopped session's disks.
+const RETRY_PAUSE_MS: i64 = 5000;
+
+/// A stop that has begun, as whoever finishes it needs to know it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Stopping {
+    pub(crate) ending: Ending,
+    /// Known once the guest has stopped.
+    usage: Option<Usage>,
+    pub(crate) retry_at: i64,
+}
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Ending {
     Requested,
@@ -62,19 +73,21 @@ impl Control {
         if !session.shown.status.is_live() {
             return Ok(());
         }
+        let was_being_deleted = session.stopping.is_some_and(|it| it.ending == Ending::Deleted);
         let Some(ending) = self.due_ending(locked).await? else { return Ok(()) };
         let earlier = "SELECT COUNT(*) FROM sessions WHERE sandbox_id = $1 AND is_live = 0";
+        // Nobody was told that it exists, and whoever asked will ask again with the same name.
         let is_new =
             was_pending && self.store.numbers(earlier, &[text(&locked.sandbox.id)]).await? == [0];
         self.end(locked, ending).await?;
-        if is_new {
-            // Nobody was told that it exists, and whoever asked will ask again with the same name.
+        if is_new || was_being_deleted {
             self.store.commit(Batch::under(&locked.guard).delete(&locked.sandbox)).await?;
         }
         Ok(())
     }
 
-    async fn due_ending(&self, Locked { sandbox, session, .. }: &Locked) -> Result<Option<Ending>> {
+    async fn due_ending(&self, locked: &mut Locked) -> Result<Option<Ending>> {
+        let session = &locked.session;
         if self.term_of(&session.host).await? != session.term {
             return Ok(Some(Ending::Lost));
         }
@@ -84,15 +97,22 @@ impl Control {
         let Some(report) = report.filter(|_| session.shown.status == Status::Running) else {
             return Ok(Some(Ending::Failure));
         };
-        if report.is_frozen {
-            let policy = read_policy(&self.secrets(sandbox)?.policy).await?.into();
-            self.reach(session)
-                .await?
-                .call(ReplacePolicy { session: session.id.clone(), policy })
-                .await?;
+        if let Some(frozen_ms) = report.frozen_ms {
+            self.thaw(locked, frozen_ms).await?;
         }
-        let timeout = (session.deadline() <= now()).then_some(Ending::Timeout);
+        let timeout = (locked.session.deadline() <= now()).then_some(Ending::Timeout);
         Ok(timeout.or(vitals.is_leaving.then_some(Ending::Shutdown)))
+    }
+
+    /// The time that it was frozen does not count against its timeout.
+    async fn thaw(&self, locked: &mut Locked, frozen_ms: u32) -> Result<()> {
+        let Locked { sandbox, session, .. } = &mut *locked;
+        let policy = read_policy(&self.secrets(sandbox)?.policy).await?.into();
+        let node = self.reach(session).await?;
+        self.patiently(node.call(ReplacePolicy { session: session.id.clone(), policy })).await?;
+        session.shown.timeout += i64::from(frozen_ms).min(now() - session.shown.created_at);
+        sandbox.shown.expires_at = Some(session.deadline());
+        self.store.commit(&locked.saved()).await
     }
 
     /// Returns the snapshot that it leaves.
@@ -112,10 +132,9 @@ impl Control {
                 .await;
         }
         let node = self.contacts.node(&session.host)?;
-        let ending = session
-            .unsaved
-            .filter(|_| asked != Ending::Deleted)
-            .map_or(asked, |(ending, _)| ending);
+        let earlier = session.stopping;
+        let ending = earlier.filter(|_| asked != Ending::Deleted).map_or(asked, |it| it.ending);
+        let mut stopping = Stopping { ending, usage: earlier.and_then(|it| it.usage), retry_at: 0 };
         let is_manual = matches!(ending, Ending::Snapshot { .. }) || was == Status::Snapshotting;
         // A disk whose session never ran may be only half copied.
         let has_run = was != Status::Pending;
@@ -123,7 +142,7 @@ impl Control {
             && has_run
             && ending != Ending::Deleted;
         if was == Status::Running {
-            session.shown.requested_stop_at = Some(now());
+            (session.shown.requested_stop_at, session.stopping) = (Some(now()), Some(stopping));
             set_status(
                 sandbox,
                 session,
@@ -132,23 +151,28 @@ impl Control {
             // Even with a store that cannot be written, the guest must stop.
             let _ = self.store.commit(&locked.saved()).await;
         }
-        let session = &mut locked.session;
-        let mut remains = node.call(Stop { session: session.id.clone(), keeps_disk }).await?;
-        let usage = remains.usage.or(session.unsaved.map(|(_, usage)| usage)).unwrap_or_default();
-        (remains.usage, session.unsaved) = (Some(usage), Some((ending, usage)));
+        let stop = Stop { session: locked.session.id.clone(), keeps_disk };
+        let mut remains = self.in_time(node.call(stop)).await?;
+        remains.usage = remains.usage.or(stopping.usage);
+        stopping.usage = remains.usage;
 
-        let own = remains.disk_bytes.and(Some(&session.id));
-        let cargo = match has_run {
-            true => self.unload(&node, session, own).await,
-            false => Ok(Cargo::default()),
-        };
-        let Ok(cargo) = cargo else {
-            // The host keeps the disks, and the upkeep tries again.
-            self.store.commit(&locked.saved()).await?;
-            return cargo.map(|_| None);
-        };
+        let mut cargo = Cargo::default();
+        if has_run && self.fleet.is_some() {
+            self.note_progress(locked, stopping).await?;
+            let own = remains.disk_bytes.and(Some(&locked.session.id));
+            match self.unload(&node, &locked.session, own).await {
+                Ok(unloaded) => cargo = unloaded,
+                // The host keeps the disks, and the upkeep tries again.
+                Err(error) => return self.note_progress(locked, stopping).await.and(Err(error)),
+            }
+        }
         let ended = self.write_end(locked, ending, remains, &cargo).await;
         self.unless_confirmed(&cargo, ended).await
+    }
+
+    async fn note_progress(&self, locked: &mut Locked, stopping: Stopping) -> Result<()> {
+        locked.session.stopping = Some(Stopping { retry_at: now() + RETRY_PAUSE_MS, ..stopping });
+        self.store.commit(&locked.saved()).await
     }
 
     async fn write_end(
@@ -176,8 +200,10 @@ impl Control {
         let most_bytes =
             std::mem::replace(&mut session.disk_bytes, remains.log_bytes.min(MAX_LOG_BYTES));
         (session.shown.stopped_at, session.shown.duration) = (Some(time), Some(duration));
-        (session.shown.stop_reason, session.unsaved) = (Some(ending.reason().into()), None);
-        let has_failed = matches!(ending, Ending::Failure | Ending::Lost);
+        // With no usage, nobody has seen the guest stop in good order.
+        let has_failed = ending == Ending::Failure || remains.usage.is_none();
+        let reason = if has_failed { Ending::Failure } else { ending }.reason();
+        (session.shown.stop_reason, session.stopping) = (Some(reason.into()), None);
         set_status(sandbox, session, if has_failed { Status::Failed } else { Status::Stopped });
 
         let (admission, mut batch) = (self.store.admit().await?, Batch::under(guard));
@@ -190,7 +216,7 @@ impl Control {
             let lifetime = if let Ending::Snapshot { lifetime } = ending { lifetime } else { None };
             let taken =
                 crate::snapshots::of(sandbox, session, bytes.min(most_bytes), is_manual, lifetime);
-            if is_manual || ending == Ending::Drain || !is_rolled_back {
+            if is_manual || !is_rolled_back {
                 sandbox.shown.current_snapshot_id = Some(taken.shown.id.clone());
             }
             let retention =
@@ -213,8 +239,8 @@ impl Control {
         drives.iter_mut().for_each(|drive| drive.set_writer(None, &mut batch));
         admission.commit(batch.save(sandbox).save(session)).await?;
         self.sweep_is_due.notify_one();
-        self.metrics.count_end(ending.reason());
-        let (project, reason) = (&sandbox.project, ending.reason());
+        self.metrics.count_end(reason);
+        let project = &sandbox.project;
         tracing::info!(%project, sandbox = sandbox.shown.name, session = %session.id, reason, "stopped");
         Ok(snapshot)
     }

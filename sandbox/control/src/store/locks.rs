@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 
 const TAKE: &str = "INSERT INTO locks VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET holder = $2
     WHERE locks.holder = $2 OR pg_try_advisory_xact_lock_shared(locks.holder) RETURNING name";
+/// Locks of two numbers are apart from those of one, which stand for controls.
+const ADMIT: &str = "SELECT pg_advisory_xact_lock(1835101552, 1)";
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
@@ -72,11 +74,21 @@ impl Store {
     pub(crate) async fn admit(&self) -> Result<Admission<'_>> {
         let (_own, mut transaction) = (self.locks.named("admission").lock_owned().await, None);
         if let Engine::Postgres(database) = &self.engine {
-            // Locks of two numbers are apart from those of one, which stand for controls.
-            let line = transaction.insert(database.begin().await?);
-            line.run("SELECT pg_advisory_xact_lock(1835101552, 1)", &[]).await?;
+            transaction.insert(database.begin().await?).run(ADMIT, &[]).await?;
         }
         Ok(Admission { store: self, transaction, _own })
+    }
+
+    /// A statement that this control had given up on may still have taken a lock for it.
+    pub(crate) async fn release_stray_locks(&self) -> Result<()> {
+        let Engine::Postgres(database) = &self.engine else { return Ok(()) };
+        let own = "SELECT name FROM locks WHERE holder = $1";
+        for name in self.texts(own, &[number(database.presence)]).await? {
+            if let Ok(own) = self.locks.named(&name).try_lock_owned() {
+                drop(self.guard(name, own));
+            }
+        }
+        Ok(())
     }
 
     fn guard(&self, name: String, own: OwnedMutexGuard<()>) -> Guard {
@@ -118,13 +130,21 @@ impl Admission<'_> {
 impl Batch {
     pub(crate) fn under(guard: &Guard) -> Self {
         let mut batch = Self::default();
-        if let Some(database) = &guard.shared {
-            batch.require(
-                "SELECT 1 FROM locks WHERE name = $1 AND holder = $2 FOR SHARE",
-                &[text(&guard.name), number(database.presence)],
-                Error::unavailable("interrupted", "another server has taken this over; try again"),
-            );
-        }
+        batch.also_under(guard);
         batch
+    }
+
+    pub(crate) fn also_under(&mut self, guard: &Guard) -> &mut Self {
+        let Some(database) = &guard.shared else { return self };
+        self.require(
+            "SELECT 1 FROM locks WHERE name = $1 AND holder = $2 FOR SHARE",
+            &[text(&guard.name), number(database.presence)],
+            Error::unavailable("interrupted", "another server has taken this over; try again"),
+        )
+    }
+
+    /// In a fleet, what follows is as in an [`Admission`]. A long batch holds nobody up before it.
+    pub(crate) fn admit_the_rest(&mut self) {
+        self.run(ADMIT, &[]);
     }
 }

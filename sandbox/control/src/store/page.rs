@@ -1,11 +1,11 @@
 //! Lists, a page at a time. A cursor is the last row's place in the order, so rows may come and go.
 
-use base64::Engine;
+use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use mamparo_api::{Pagination, SortOrder};
 use mamparo_protocol::Project;
 
-use super::{Record, Store, Value, number, record, text};
+use super::{Engine, Record, Store, Value, number, record, text};
 use crate::error::{Error, Result, require};
 
 pub(crate) struct Paging {
@@ -61,6 +61,11 @@ impl Store {
         let (limit, column) = (paging.limit()?, listing.column);
         let (direction, beyond) =
             if paging.sort_order == Some(SortOrder::Asc) { ("ASC", '>') } else { ("DESC", '<') };
+        // By bytes, as SQLite sorts, whatever the database's language.
+        let order = match (&self.engine, column.ends_with("_at")) {
+            (Engine::Postgres(_), false) => format!("{column} COLLATE \"C\""),
+            _ => column.into(),
+        };
         if let Some(cursor) = paging.cursor.filter(|cursor| !cursor.is_empty()) {
             let read =
                 BASE64.decode(cursor).ok().and_then(|json| serde_json::from_slice(&json).ok());
@@ -71,11 +76,11 @@ impl Store {
                 Error::invalid("cursor is not from this list; start again without it")
             })?;
             let (key, id) = (listing.place(key), listing.place(text(id)));
-            listing.conditions += &format!(" AND ({column}, id) {beyond} ({key}, {id})");
+            listing.conditions += &format!(" AND ({order}, id) {beyond} ({key}, {id})");
         }
         let one_more = listing.place(number(limit + 1));
         let sql = format!(
-            "SELECT record FROM {} WHERE {} ORDER BY {column} {direction}, id {direction} LIMIT {one_more}",
+            "SELECT record FROM {} WHERE {} ORDER BY {order} {direction}, id {direction} LIMIT {one_more}",
             T::TABLE,
             listing.conditions
         );

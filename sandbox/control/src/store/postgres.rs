@@ -1,9 +1,10 @@
 //! The store of a fleet. Nothing here waits for ever, as the network may swallow any packet.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use sqlx::pool::PoolConnection;
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgSslMode};
 use sqlx::{ConnectOptions, Connection, PgConnection, PgPool, Postgres};
 use tokio::time::{sleep, timeout};
 
@@ -35,7 +36,7 @@ impl Store {
         authorities: &str,
         absence: Duration,
     ) -> Result<Self, sqlx::Error> {
-        let options = url.parse::<PgConnectOptions>()?.application_name("mamparo");
+        let options = options(url)?;
         let options =
             options.ssl_root_cert_from_pem(authorities.into()).options([IDLE_TRANSACTION]);
         let connecting = timeout(CONNECT_PATIENCE, options.connect());
@@ -53,6 +54,15 @@ impl Store {
             locks: Default::default(),
         })
     }
+}
+
+/// The driver's own default would give the password to whoever answers, in the clear if they ask.
+fn options(url: &str) -> sqlx::Result<PgConnectOptions> {
+    let options = url.parse::<PgConnectOptions>()?.application_name("mamparo");
+    let host = options.get_host().trim_matches(['[', ']']);
+    let is_near = host == "localhost" || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
+    let is_chosen = url.contains("sslmode=") || url.contains("ssl-mode=");
+    Ok(if is_near || is_chosen { options } else { options.ssl_mode(PgSslMode::VerifyFull) })
 }
 
 async fn announce(line: &mut PgConnection, presence: i64, absence: Duration) -> sqlx::Result<()> {
@@ -150,4 +160,18 @@ async fn patiently<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> 
             _ => Error::outage(Outage::Database, error),
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_distant_database_must_prove_who_it_is_unless_the_url_says_otherwise() {
+        let is_verified =
+            |url| matches!(options(url).unwrap().get_ssl_mode(), PgSslMode::VerifyFull);
+        assert!(is_verified("postgres://mamparo@db.example/mamparo"));
+        assert!(!is_verified("postgres://mamparo@db.example/mamparo?sslmode=disable"));
+        assert!(!is_verified("postgres://mamparo@[::1]/mamparo"));
+    }
 }

@@ -1,12 +1,12 @@
 //! What is stored. These are formats: a field may be added with a default, and none may go.
 
 use mamparo_api as api;
-use mamparo_protocol::{Id, Project, Usage};
+use mamparo_protocol::{Id, Project};
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Record, Value, number, text};
 use crate::fleet::local_host;
-use crate::sandboxes::Ending;
+use crate::sandboxes::Stopping;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Sandbox {
@@ -58,8 +58,7 @@ pub(crate) struct Session {
     /// Its latest periodic snapshot.
     pub(crate) checkpoint: Option<String>,
     pub(crate) next_checkpoint_at: Option<i64>,
-    /// Its guest has stopped, and its disks have yet to be stored.
-    pub(crate) unsaved: Option<(Ending, Usage)>,
+    pub(crate) stopping: Option<Stopping>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,6 +88,15 @@ fn text_or_empty(value: &Option<String>) -> Value {
 }
 
 impl Session {
+    /// When the upkeep must look at it, whatever its host says. A start or a stop may have lost
+    /// its control.
+    pub(crate) fn due_at(&self) -> i64 {
+        match self.shown.status {
+            api::Status::Running => self.next_checkpoint_at.unwrap_or(i64::MAX),
+            _ => self.stopping.map_or(0, |it| it.retry_at),
+        }
+    }
+
     pub(crate) fn deadline(&self) -> i64 {
         self.shown.started_at.map_or(i64::MAX, |start| start + self.shown.timeout)
     }
@@ -153,7 +161,7 @@ impl Record for Session {
             ("disk_bytes", number(self.disk_bytes)),
             ("host", text(&self.host)),
             ("term", number(self.term)),
-            ("saves_at", number(self.next_checkpoint_at.unwrap_or(i64::MAX))),
+            ("due_at", number(self.due_at())),
         ]
     }
 

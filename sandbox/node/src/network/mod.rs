@@ -117,8 +117,14 @@ impl Network {
     /// Cuts every flow and visit, takes the policy with its secrets away, and freezes the gateway.
     pub(crate) async fn suspend(&self) {
         self.visitors.cut();
-        let _ = tokio::time::timeout(WITHDRAWAL_TIME, self.replace_policy(Policy::default())).await;
-        self.each_process(Leash::freeze);
+        let withdrawal =
+            tokio::time::timeout(WITHDRAWAL_TIME, self.replace_policy(Policy::default()));
+        // One that does not give its secrets up is not left with them.
+        self.each_process(if let Ok(Ok(())) = withdrawal.await {
+            Leash::freeze
+        } else {
+            Leash::kill
+        });
     }
 
     /// It allows nothing until it is given a policy.

@@ -1,7 +1,6 @@
 //! The audit log: API calls and egress decisions.
 //!
-//! The process that starts control writes it, so a control that has fallen cannot rewrite the past. Each project has files
-//! of its own, so that none can push another's lines out.
+//! The process that starts control writes it, so a control that has fallen cannot rewrite the past.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,7 +9,7 @@ use std::path::{Path, PathBuf};
 use mamparo_channel::receive;
 use mamparo_feedback::Result;
 use mamparo_home::Area;
-use mamparo_protocol::{AuditEntry, Project};
+use mamparo_protocol::{AuditEntry, AuditFile};
 use serde::Serialize;
 use serde_json::Value;
 use tokio::io::BufReader;
@@ -52,17 +51,22 @@ impl AuditLog {
         Ok(Self(orders))
     }
 
-    pub(super) async fn write(&self, project: Option<&Project>, record: &impl Serialize) {
-        let file = format!("{}.jsonl", project.map_or("server", Project::as_str));
+    pub(super) async fn write(&self, file: &AuditFile, record: &impl Serialize) {
+        let name = match file {
+            AuditFile::Project(project) => project.as_str(),
+            AuditFile::Server => "server",
+            AuditFile::Fleet => "fleet",
+        };
+        let file = format!("{name}.jsonl");
         let _ = self.0.send(Order::Append(file.into(), audit_line(record))).await;
     }
 
     /// Returns when control has gone.
     pub async fn take_from(self, control: UnixStream) {
         let mut control = BufReader::new(control);
-        while let Ok(AuditEntry { project, record }) = receive(&mut control).await {
+        while let Ok(AuditEntry { file, record }) = receive(&mut control).await {
             let record = serde_json::from_str::<Value>(&record).unwrap_or_default();
-            self.write(project.as_ref(), &record).await;
+            self.write(&file, &record).await;
         }
     }
 

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use mamparo_protocol::{FaultKind, Project};
+use mamparo_protocol::{Fault, FaultKind, Project};
 use serde::Deserialize;
 
 use super::{Outcome, lock};
@@ -126,6 +127,15 @@ impl Capacity {
         let is_room =
             self.free_bytes() >= bytes.saturating_add(self.limits.reserved_disk_gib << 30);
         if is_room { Ok(()) } else { Err(no_room("more on its disk")) }
+    }
+
+    pub(super) async fn until_disk_is_short(&self) -> Fault {
+        loop {
+            match self.require_disk(0) {
+                Ok(()) => tokio::time::sleep(Duration::from_millis(100)).await,
+                Err(fault) => return fault,
+            }
+        }
     }
 
     /// What is left is for the store, without which nothing could even be deleted.

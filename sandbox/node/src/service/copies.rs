@@ -10,7 +10,7 @@ use tokio::io::AsyncReadExt;
 
 use super::session::Session;
 use super::shelf::copy_into;
-use super::{Outcome, Service, host_fault};
+use super::{Outcome, Service, host_fault, lock};
 use crate::blocking;
 
 /// HOSTILE-GUEST: for a guest to write out what it holds in memory.
@@ -22,6 +22,11 @@ impl Service {
         Checkpoint { session: id, to }: Checkpoint,
     ) -> Outcome<u64> {
         let (session, shelf) = (self.running(&id)?, self.depot.shelf.clone());
+        // A control that died while it stored the last one has left it here.
+        let earlier = lock(&session.last_checkpoint).replace(to.clone());
+        if let Some(earlier) = earlier.filter(|_| self.terms.is_in_a_fleet) {
+            self.depot.aside(move |depot| depot.shelf.remove(&earlier)).await?;
+        }
         self.capacity.require_disk(shelf.bytes(&id).unwrap_or(0))?;
         let staging = shelf.stage(shelf.image_of(&id).map_err(host_fault)?).map_err(host_fault)?;
         let copy = move |disk: &File| copy_into(&staging, disk).map(|_| staging);

@@ -30,12 +30,21 @@ pub struct Depot {
     pub(super) images: Images,
     /// Held while an image is pinned, and while those that no disk needs are unpinned.
     pinning: Arc<Mutex<()>>,
+    /// So that one sweep does not take another for a backup.
+    sweeping: Arc<Mutex<()>>,
 }
 
 impl Depot {
     pub fn new(area: &Area) -> Result<Self> {
         let (shelf, logs, images) = (Shelf::new(area)?, Logs::new(area)?, Images::new(area)?);
-        Ok(Self { area: area.clone(), shelf, logs, images, pinning: Arc::default() })
+        Ok(Self {
+            area: area.clone(),
+            shelf,
+            logs,
+            images,
+            pinning: Arc::default(),
+            sweeping: Arc::default(),
+        })
     }
 
     /// For a home whose server is not running. Returns when the caller has gone.
@@ -92,6 +101,12 @@ impl Depot {
         blocking(move || work(&depot)).await.map_err(host_fault)
     }
 
+    /// In a fleet, where the name of each disk begins with its session's.
+    pub(super) fn has_any_of(&self, session: &Id) -> bool {
+        self.logs.directory(session).exists()
+            || self.shelf.ids().iter().any(|disk| disk.as_str().starts_with(session.as_str()))
+    }
+
     pub(super) fn pin(&self, image: Digest) -> Result<Option<Image>> {
         let _pinning = lock(&self.pinning);
         self.images.pin(image)
@@ -99,6 +114,7 @@ impl Depot {
 
     /// Removes what control no longer names, and the images that only that needed.
     fn sweep(&self, Holdings { disks, logs }: &Holdings) -> Result<()> {
+        let _alone = lock(&self.sweeping);
         let Some(_lock) = self.area.try_lock(SWEEP_LOCK)? else { return Ok(()) };
         logs.iter().try_for_each(|session| self.area.discard(&self.logs.directory(session)))?;
         if disks.is_empty() {

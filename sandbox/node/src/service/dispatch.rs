@@ -117,6 +117,15 @@ impl Service {
             }
             Call::CopyDrive(it) => line.answer::<CopyDrive>(self.fork_drive(it).await).await,
             Call::Checkpoint(it) => line.answer::<Checkpoint>(self.checkpoint(it).await).await,
+            Call::TakeDisk(_) | Call::TakeImage(_) => {
+                // Neither answers with more than whether it was taken.
+                let fault = tokio::select! {
+                    biased;
+                    fault = self.capacity.until_disk_is_short() => fault,
+                    taken = self.depot.take_call(call, line) => return taken,
+                };
+                line.answer::<TakeDisk>(Err(fault)).await
+            }
             other => self.depot.take_call(other, line).await,
         }
     }

@@ -23,6 +23,11 @@ impl Service {
                 tracing::warn!(session = %id, problem = problem.what(), "a sandbox failed");
             }
             let ended = session.end(keeps_disk).await;
+            if self.terms.is_in_a_fleet {
+                let mut ended = lock(&self.ended);
+                ended.retain(|id, _| self.depot.has_any_of(id));
+                ended.insert(id.clone(), session.project.clone());
+            }
             lock(&self.sessions).remove(id);
             ended.map_err(host_fault)?;
             usage = Some(session.usage());
@@ -62,7 +67,10 @@ impl Service {
             session: id.clone(),
             has_failed: !session.is_running()
                 || self.lease.term().is_some_and(|it| it != session.term),
-            is_frozen: session.sandbox.is_frozen(),
+            frozen_ms: session
+                .sandbox
+                .frozen_for()
+                .map(|it| it.as_millis().try_into().unwrap_or(u32::MAX)),
         };
         sessions.iter().map(report).collect()
     }

@@ -51,11 +51,15 @@ impl Service {
         self.is_leaving.store(true, Relaxed);
         let is_done = || {
             let restraint = lock(&self.restraint).clone();
-            let keeps_evidence = restraint.is_total || !restraint.projects.is_empty();
-            let is_bare =
-                self.depot.shelf.ids().is_empty() && self.depot.logs.sessions().is_empty();
-            lock(&self.sessions).values().all(|it| it.sandbox.is_frozen())
-                && (is_bare || keeps_evidence)
+            let is_idle = lock(&self.sessions).values().all(|it| it.sandbox.is_frozen());
+            if !restraint.is_total && restraint.projects.is_empty() {
+                return is_idle
+                    && self.depot.shelf.ids().is_empty()
+                    && self.depot.logs.sessions().is_empty();
+            }
+            // What is contained stays here.
+            let is_owed = |(id, project)| !restraint.covers(project) && self.depot.has_any_of(id);
+            is_idle && !lock(&self.ended).clone().iter().any(is_owed)
         };
         while self.lease.term().is_some() && !is_done() {
             tokio::time::sleep(PAUSE).await;

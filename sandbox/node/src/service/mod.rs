@@ -84,6 +84,8 @@ pub struct Service {
     depot: Depot,
     audit: AuditLog,
     sessions: Mutex<HashMap<Id, Arc<Session>>>,
+    /// In a fleet, those whose disks or logs may still be here.
+    ended: Mutex<HashMap<Id, Project>>,
     lease: Lease,
     /// Held while a session is added, so that none slips past a new one.
     restraint: Mutex<Restraint>,
@@ -103,6 +105,7 @@ impl Service {
             depot: Depot::new(&home.data)?,
             audit,
             sessions: Mutex::default(),
+            ended: Mutex::default(),
             lease: Lease::new(terms.is_in_a_fleet),
             restraint: Mutex::default(),
             restraining: Default::default(),

@@ -39,6 +39,7 @@ pub(super) struct Session {
     pub(super) recorders: TaskTracker,
     pub(super) log_bytes: Arc<AtomicU64>,
     pub(super) is_filling_the_host: AtomicBool,
+    pub(super) last_checkpoint: Mutex<Option<Id>>,
     meters: Arc<Meters>,
     /// The room that its disks took at the last look, while the host's was nearly full.
     last_disk_bytes: AtomicU64,
@@ -117,6 +118,7 @@ impl Session {
             recorders: TaskTracker::new(),
             log_bytes: Arc::default(),
             is_filling_the_host: false.into(),
+            last_checkpoint: Mutex::default(),
             meters,
             last_disk_bytes: u64::MAX.into(),
             is_network_suspended: false.into(),

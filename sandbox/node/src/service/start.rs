@@ -10,7 +10,9 @@ use mamparo_gateway::Record;
 use mamparo_home::Staging;
 use mamparo_image::{Digest, Image};
 use mamparo_policy::Policy;
-use mamparo_protocol::{Attachment, Fault, FaultKind, Id, Origin, Plan, Project, Start, Started};
+use mamparo_protocol::{
+    Attachment, AuditFile, Fault, FaultKind, Id, Origin, Plan, Project, Start, Started,
+};
 use mamparo_wire::setup::DriveMount;
 use serde::Serialize;
 use tokio::sync::mpsc;
@@ -158,7 +160,10 @@ impl Service {
                     .image_of(source)?
                     .map(|it| service.depot.pin(it))
                     .transpose()?;
-                Ok((image.flatten(), service.depot.shelf.bytes(source).unwrap_or(0)))
+                // One that was delivered is not copied.
+                let copied =
+                    service.depot.shelf.bytes(source).filter(|_| matches!(origin, Origin::Disk(_)));
+                Ok((image.flatten(), copied.unwrap_or(0)))
             }
         };
         let (image, disk_bytes) = blocking(find).await.map_err(host_fault)?;
@@ -255,7 +260,7 @@ impl Service {
                     Notice::Record(record) => {
                         meters.count(&record);
                         let record = SessionRecord { session: &session, record };
-                        audit.write(Some(&project), &record).await;
+                        audit.write(&AuditFile::Project(project.clone()), &record).await;
                     }
                     Notice::Closed(problem) => tracing::warn!(%session, "{}", problem.what()),
                 }

@@ -83,13 +83,14 @@ fn a_project_is_frozen_and_cut_off_until_it_is_released_and_its_neighbour_goes_o
 
         server.operate("release --all").finish().expect(1, &["all is not contained"]);
         server.operate("release --project acme/web").finish().expect(0, &["sessions released: 1"]);
+        let timeout = |reply: &Value| reply["session"]["timeout"].as_i64().unwrap();
+        assert!(timeout(&sandbox.now()) >= timeout(&sandbox.reply) + 24_000);
         api.post(&format!("{waiter}/stdin"), json!({ "data": "dGhhd2VkCg==" })).json();
         assert_eq!(api.get(&format!("{waiter}/logs")).printed("stdout"), "thawed\n");
         sandbox.sh("curl -s https://web.test/version");
         assert!(server.web.seen("authorization").last().unwrap().ends_with("Bearer one"));
-        let audited = Vec::from_iter(
-            server.audited("server").into_iter().filter(|it| it["event"] == "fleet"),
-        );
+        let audited =
+            Vec::from_iter(server.audited("fleet").into_iter().filter(|it| it["event"] == "fleet"));
         assert_eq!(
             [&audited[0]["request"]["dryRun"], &audited[2]["path"]],
             [&json!(true), &json!("/v1/fleet/contain")]
@@ -159,5 +160,8 @@ fn a_host_that_cannot_be_reached_is_named_and_one_that_is_revoked_is_believed_no
                 && is_frozen(server.fleet().host("h1").node.process().vmm())
         );
         server.await_state("h1", "revoked");
+        server.operate("remove h1").finish().expect(1, &["has had tenants", "fleet rebuilt h1"]);
+        server.operate("rebuilt h1").text();
+        server.operate("remove h1").text();
     });
 }

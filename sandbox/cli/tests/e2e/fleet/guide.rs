@@ -60,6 +60,11 @@ fn emulated_hosts_are_not_reached_through_kvm_and_are_drained_for_a_flaw_that_do
         });
         let passing =
             on(server, "h2", || api.create(json!({ "name": "passing", "persistent": false })));
+        let chosen = kept.stop()["snapshot"]["id"].take();
+        api.resume("kept").stop();
+        let kept = on(server, "h1", || api.resume("kept"));
+        api.send("PATCH", "/v2/sandboxes/kept", json!({ "currentSnapshotId": chosen }).to_string())
+            .json();
         let sums = [&kept, &passing].map(work);
         take_stock(server);
         assert_eq!(studio(server, "advisory hosts kvm-escape").text(), "");
@@ -70,10 +75,15 @@ fn emulated_hosts_are_not_reached_through_kvm_and_are_drained_for_a_flaw_that_do
             &format!("advisory add calls --component linux/syscall --standing confirmed {source}"),
         )
         .text();
+        // The idle host too, as it could be given a session at any time.
+        assert_eq!(studio(server, "advisory hosts calls").text(), "h1\nh2\nh3");
         // The project is listed under its first host, and falls with its second too.
         for (patched, left) in [("h3", "h1\nh2"), ("h1", "h2")] {
             if patched == "h1" {
-                assert_eq!(server.operate("drain h1 h2 --dry-run").text().lines().count(), 3);
+                let plan = server.operate("drain h1 h2 --dry-run").text();
+                assert_eq!(plan.matches("would run on h3").count(), 2, "{plan}");
+                let plan = server.operate("drain h1 h2 h3 --dry-run").finish();
+                assert!(plan.expect(1, &[]).printed().contains("would be stopped: no host"));
                 assert_eq!(kept.sh("echo untouched"), "untouched");
             }
             studio(server, &format!("advisory statement calls --platform mamparo/{patched} --status patched {source}")).text();
@@ -82,7 +92,11 @@ fn emulated_hosts_are_not_reached_through_kvm_and_are_drained_for_a_flaw_that_do
         }
         let moves = server.operate("drain h1 h2").text();
         assert_eq!(moves.matches("runs on h3").count(), 2, "{moves}");
-        find_intact(server, &kept, &sums[0]);
+        let moved = find_intact(server, &kept, &sums[0]);
+        assert_eq!(
+            moved.reply["sandbox"]["currentSnapshotId"], chosen,
+            "its tenant's rollback still holds"
+        );
         find_intact(server, &passing, &sums[1]).stop();
         api.get("/v2/sandboxes/passing?resume=true").refused(
             410,

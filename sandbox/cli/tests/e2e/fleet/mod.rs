@@ -5,6 +5,7 @@ mod adoption;
 mod containment;
 mod faults;
 mod guide;
+mod interruptions;
 mod placement;
 mod trust;
 

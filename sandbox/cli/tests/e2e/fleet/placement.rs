@@ -90,3 +90,17 @@ fn a_single_host_remembers_its_tenants_until_it_is_rebuilt() {
         assert_eq!(projects, ["bank/ci", "bank/web"]);
     });
 }
+
+#[test]
+fn a_stricter_placement_holds_on_every_control_and_beside_running_sessions_once_one_has_read_it() {
+    with_fleet("30s", "", |server, api| {
+        on(server, "h1", || api.create(json!({})));
+        server.configure("projects.'acme/web'.placement = 'dedicated'");
+        let control = &mut server.fleet().host("h1").control;
+        control.stop(Signal::TERM);
+        control.start();
+        let stranger = server.tenant("shop", "web").at(&server.fleet().host("h2").control_url());
+        on(server, "h1", || stranger.post("/v3/sandboxes", json!({}))).refused(503, "no_host", "");
+        assert_ne!(host_of(server, &stranger.create(json!({}))), "h1");
+    });
+}

@@ -11,6 +11,8 @@ use super::{Invoke, Process, eventually};
 
 pub(crate) const DATABASE_PASSWORD: &str = "password-of-the-database";
 pub(crate) const BUCKET_KEY: &str = "secret-key-of-the-bucket";
+/// The usual one is left to the tests of what a guest may reach.
+pub(crate) const DATABASE_PORT: &str = "15432";
 /// A control reaches the database at an address of its own, so that it alone can be cut off.
 pub(crate) const DATABASE_ADDRESSES: [&str; 4] = ["10.7.0.1", "10.7.0.2", "10.7.0.3", "10.7.0.9"];
 
@@ -142,11 +144,18 @@ impl Backing {
 
     /// The status of a request for a key in the bucket.
     pub(crate) fn ask_bucket(&self, key: &str, options: &[&str]) -> String {
+        self.curl(key, Path::new("/dev/null"), options)
+    }
+
+    pub(crate) fn download(&self, key: &str, to: &Path) {
+        assert_eq!(self.curl(key, to, &[]), "200");
+    }
+
+    fn curl(&self, key: &str, output: &Path, options: &[&str]) -> String {
         let mut curl = Command::new("curl");
         curl.env_clear().args([
             "-qs",
             "-m5",
-            "-o/dev/null",
             "-w%{http_code}",
             "--aws-sigv4",
             "aws:amz:us-east-1:s3",
@@ -156,7 +165,12 @@ impl Backing {
             &format!("fleet:{BUCKET_KEY}"),
             "-Hx-amz-content-sha256: UNSIGNED-PAYLOAD",
         ]);
-        curl.args(options).arg(format!("http://127.0.0.1:8333/fleet/{key}")).finish().printed()
+        curl.args(options)
+            .arg("-o")
+            .arg(output)
+            .arg(format!("http://127.0.0.1:8333/fleet/{key}"))
+            .finish()
+            .printed()
     }
 
     /// It has sockets under fixed names in /tmp, so its own directory takes that place.
@@ -192,7 +206,11 @@ impl Backing {
             .max();
         let mut command = Command::new("unshare");
         command.args(["--map-user=65534", "--map-group=65534"]).arg(newest.unwrap().join(program));
-        command.env_clear().env("PATH", "/usr/bin:/bin").current_dir(&self.root);
+        command
+            .env_clear()
+            .env("PATH", "/usr/bin:/bin")
+            .env("PGPORT", DATABASE_PORT)
+            .current_dir(&self.root);
         command
     }
 }

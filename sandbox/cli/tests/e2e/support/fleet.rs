@@ -10,13 +10,16 @@ use rustix::process::Signal;
 
 use super::api::{ADDRESS, URL};
 pub(crate) use super::backing::{BUCKET_KEY, DATABASE_PASSWORD};
-use super::backing::{Backing, DATABASE_ADDRESSES, Daemon};
+use super::backing::{Backing, DATABASE_ADDRESSES, DATABASE_PORT, Daemon};
 use super::world::shell;
 use super::{Home, Process};
 
 pub(crate) const HOSTS: [&str; 3] = ["h1", "h2", "h3"];
 pub(crate) const SECRETS_KEY: &str =
     "5ec2e7505ec2e7505ec2e7505ec2e7505ec2e7505ec2e7505ec2e7505ec2e750";
+
+const STORED_DISKS: &str =
+    "SELECT id FROM objects WHERE name NOT LIKE 'sha256:%' AND name NOT LIKE '%.logs'";
 
 pub(crate) struct Fleet {
     pub(crate) hosts: [Host; 3],
@@ -133,7 +136,7 @@ impl Fleet {
         let of_a_control = |database: &str| {
             format!(
                 "public_url = '{URL}'
-                fleet.database = 'postgres://mamparo:{DATABASE_PASSWORD}@{database}/postgres?sslmode=verify-full'
+                fleet.database = 'postgres://mamparo:{DATABASE_PASSWORD}@{database}:{DATABASE_PORT}/postgres?sslmode=verify-full'
                 fleet.ca = ['database.pem']
                 fleet.secrets_key = 'secrets.key'
                 fleet.lease = '{lease}'
@@ -176,11 +179,28 @@ impl Fleet {
         self.hosts.iter().flat_map(|host| [&host.control, &host.node])
     }
 
+    /// Returns a directory with each disk of the bucket's, as a host would have it.
+    pub(crate) fn unpack_disks(&self) -> PathBuf {
+        let (root, packed) = (self.root.join("unpacked"), self.root.join("packed"));
+        let _ = fs::remove_dir_all(&root);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        for key in self.backing.query(&format!("{STORED_DISKS} AND state = 'whole'")) {
+            self.backing.download(&key, &packed);
+            fs::create_dir_all(root.join(&key)).unwrap();
+            let (bytes, disk) = (
+                fs::read(&packed).unwrap(),
+                fs::File::create(root.join(&key).join("disk")).unwrap(),
+            );
+            runtime
+                .block_on(mamparo_node::service::unpack(&mut &bytes[..], disk, u64::MAX))
+                .unwrap();
+        }
+        root
+    }
+
     /// On the hosts, and in the bucket.
     pub(crate) fn disks(&self) -> Vec<PathBuf> {
-        let stored = self.backing.query(
-            "SELECT id FROM objects WHERE name NOT LIKE 'sha256:%' AND name NOT LIKE '%.logs'",
-        );
+        let stored = self.backing.query(STORED_DISKS);
         let held = self.hosts.iter().flat_map(|host| host.node.home.entries("serve/disks"));
         held.chain(stored.into_iter().map(PathBuf::from)).collect()
     }

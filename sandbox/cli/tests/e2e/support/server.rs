@@ -127,6 +127,9 @@ impl Server {
     }
 
     fn start_fleet(&mut self) {
+        if self.path("h3.pem").exists() {
+            self.fleet().start_all(|host| &mut host.node);
+        }
         self.fleet().start_all(|host| &mut host.control);
         let hosts = self.fleet().hosts.each_ref().map(|host| (host.name, host.node_address()));
         for (name, address) in
@@ -137,6 +140,8 @@ impl Server {
         self.fleet().start_all(|host| &mut host.node);
         if self.fleet().backing.query("SELECT 1 FROM images").is_empty() {
             self.push_token_image();
+            // The tests' own tokens come first in a list, as they do on a single host.
+            self.fleet().backing.query("UPDATE tokens SET created_at = 2 * created_at WHERE record LIKE '%\"runs_the_fleet\":true%'");
         }
         hosts.iter().for_each(|(name, _)| self.await_state(name, "ready"));
     }
@@ -280,6 +285,7 @@ impl Server {
             .map(|home| home.path("serve"))
             .chain(["log", "database/base", "bucket"].map(|name| self.path(name)))
             .chain(logs)
+            .chain(self.fleet.iter().map(Fleet::unpack_disks))
             .flat_map(|place| files(&place))
             .filter(|it| holds(it).is_some())
             .collect()

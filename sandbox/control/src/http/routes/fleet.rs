@@ -4,8 +4,8 @@ use axum::Json;
 use axum::extract::State;
 use mamparo_api::Empty;
 use mamparo_api::fleet::{
-    BlastRadius, ContainReply, ContainRequest, DrainReply, EnrolReply, EnrolRequest, Host, Hosts,
-    Intent, SinceQuery,
+    BlastRadius, ContainReply, ContainRequest, DrainReply, DrainRequest, EnrolReply, EnrolRequest,
+    Host, Hosts, Intent, SinceQuery,
 };
 use mamparo_protocol::Id;
 use serde_json::Value;
@@ -36,7 +36,7 @@ pub(super) async fn enrol_host(
     control.enrol(name.parse().map_err(unfit)?, request).await.map(Json)
 }
 
-/// Remove a host that has no sessions
+/// Remove a host that has had no tenant since it was rebuilt
 #[utoipa::path(delete, path = "/v1/fleet/hosts/{name}", responses((status = OK, body = Empty)))]
 pub(super) async fn remove_host(
     State(control): Shared,
@@ -66,13 +66,13 @@ pub(super) async fn uncordon_host(
 }
 
 /// Cordon a host and move its sandboxes, and answer once they have left
-#[utoipa::path(post, path = "/v1/fleet/hosts/{name}/drain", request_body = Intent, responses((status = OK, body = DrainReply)))]
+#[utoipa::path(post, path = "/v1/fleet/hosts/{name}/drain", request_body = DrainRequest, responses((status = OK, body = DrainReply)))]
 pub(super) async fn drain_host(
     State(control): Shared,
     NamedHost(host): NamedHost,
-    Payload(intent): Payload<Intent>,
+    Payload(request): Payload<DrainRequest>,
 ) -> Result<Json<DrainReply>> {
-    control.drain(&host, intent.dry_run).await.map(Json)
+    control.drain(&host, request).await.map(Json)
 }
 
 /// Record that a host has been wiped, so that any project may have it
