@@ -78,8 +78,8 @@ bench: bench-sandbox
 	$(MAKE) bench-studio
 	$(MAKE) bench-page
 
-bench-sandbox: build
-	@scripts/need runsc crun iproute2 busybox-static
+bench-sandbox: build clients
+	@scripts/need runsc crun iproute2 busybox-static postgresql
 	MAMPARO_HOME=$(TEST_HOME) $(MAMPARO) $(SETUP)
 	cargo bench --locked --bench targets -- $(BENCH_PARTS)
 	$(if $(BENCH_PARTS),,cargo bench --locked --bench denials)

@@ -4,6 +4,7 @@
 
 mod bare;
 mod containers;
+mod containment;
 mod density;
 mod lab;
 mod network;
@@ -20,13 +21,14 @@ use support::world::rerun_isolated;
 
 type Part = (&'static str, fn(&mut Server));
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("pool", starts::from_the_pool),
     ("start", starts::with_no_pool),
     ("command", starts::one_more_command),
     ("network", network::compare),
     ("memory", density::idle_memory),
     ("crowd", density::in_a_crowd),
+    ("contain", containment::cut_a_download),
 ];
 
 fn main() -> ExitCode {

@@ -93,6 +93,7 @@ impl Server {
     }
 
     pub(crate) fn become_fleet(&mut self) -> &mut Fleet {
+        self.operator = OnceLock::new();
         self.fleet.insert(Fleet::new(self.directory.path()))
     }
 
