@@ -103,7 +103,16 @@ export const forms: {
 } = {
   workload: {
     main: ["name", "owner", "zone", "platform", "untrusted_code", "handles", "holds"],
-    more: ["uses", "depends_on", "also_on", "outage_loss", "vendor", "provisional", "notes", "extra"],
+    more: [
+      "uses",
+      "depends_on",
+      "also_on",
+      "outage_loss",
+      "vendor",
+      "provisional",
+      "notes",
+      "extra",
+    ],
   },
   data: {
     main: ["name", "owner", "zone", "sensitivity", "loss"],
