@@ -33,7 +33,7 @@ demo: build
 # The lab comes after the others: short of a core, its guests miss their deadlines.
 test: test-tools
 	$(CARGO_TEST) --tests
-	$(ON_A_FLEET) serve::drives:: serve::ports:: an_idempotency_key every_route_refuses
+	$(ON_A_FLEET) serve::ports:: an_idempotency_key
 	$(PAGE_TESTS)
 	scripts/lab-suite $(TEST_HOME) short
 
@@ -44,7 +44,7 @@ test-page: compiler clients
 
 test-fleet: test-tools
 	$(ON_A_FLEET) serve:: $(addprefix --skip ,$(OF_ONE_HOST))
-	$(CARGO_TEST) --test e2e -- --ignored fleet::
+	$(CARGO_TEST) --test e2e -- --include-ignored fleet::
 
 test-long: test-tools
 	@scripts/need libreoffice-calc-nogui python3-uno

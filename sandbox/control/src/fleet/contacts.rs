@@ -131,6 +131,15 @@ impl Control {
         Ok(Some((node, vitals)))
     }
 
+    /// A single host is asked now, where a fleet's are as they last answered.
+    pub(crate) async fn count_own_spares(&self) -> Result<()> {
+        if self.fleet.is_none() {
+            let vitals = self.contacts.node(&local_host())?.call(Beat {}).await?;
+            self.contacts.change(&local_host(), |contact| contact.spares = vitals.spares);
+        }
+        Ok(())
+    }
+
     /// For a call that a host answers at once, if it is there.
     pub(crate) async fn patiently<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
         within(self.fleet.as_ref().map(|fleet| fleet.lease / 3), call).await

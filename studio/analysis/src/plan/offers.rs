@@ -82,7 +82,9 @@ pub(super) fn of(
     let bases: HashSet<_> = model.pools.iter().filter_map(|pool| pool.beneath).collect();
     for (pool, tenants) in tenants.iter().enumerate() {
         offers.dedicate(pool, loads[pool]);
-        offers.split(pool, tenants);
+        // A move takes a workload off all its platforms, so it is offered once.
+        let listed = tenants.iter().copied().filter(|it| model.links[*it].pool == pool);
+        offers.split(pool, &Vec::from_iter(listed));
         if let Some(platform) =
             model.pools[pool].platform.filter(|it| it.service.is_none() && !bases.contains(&pool))
         {

@@ -7,6 +7,7 @@ use super::*;
 use crate::support::world::isolated;
 
 #[test]
+#[ignore = "`make test-fleet` runs it"]
 fn a_single_host_moves_into_a_fleet_with_its_tokens_files_logs_secrets_and_image() {
     with_server("", |server, api| {
         api.post("/v1/drives/data", json!({ "maxSizeBytes": 32 << 20 })).json();

@@ -208,6 +208,7 @@ fn a_snapshot_that_arrives_after_its_host_lost_its_lease_is_not_committed() {
 }
 
 #[test]
+#[ignore = "`make test-fleet` runs it"]
 fn a_lost_host_costs_only_what_was_written_since_the_last_periodic_snapshot() {
     with_fleet("10s", "sandbox.snapshot_every = '2s'", |server, api| {
         api.post("/v1/drives/data", json!({ "maxSizeBytes": 32 << 20 })).json();

@@ -10,6 +10,7 @@ fn stuck() -> Value {
 }
 
 #[test]
+#[ignore = "`make test-fleet` runs it"]
 fn another_control_undoes_a_start_and_finishes_a_snapshot_as_it_was_asked_for() {
     with_fleet("30s", "", |server, api| {
         let (listener, doomed) =

@@ -92,6 +92,7 @@ fn a_single_host_remembers_its_tenants_until_it_is_rebuilt() {
 }
 
 #[test]
+#[ignore = "`make test-fleet` runs it"]
 fn a_stricter_placement_holds_on_every_control_and_beside_running_sessions_once_one_has_read_it() {
     with_fleet("30s", "", |server, api| {
         on(server, "h1", || api.create(json!({})));

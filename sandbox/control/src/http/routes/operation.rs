@@ -46,6 +46,7 @@ pub(super) async fn metrics(
             "these figures are of every project; use a token from `mamparo token create --metrics`",
         ));
     }
+    control.count_own_spares().await?;
     let (live, hosts) = (control.store.all("is_live = 1", &[]).await?, control.hosts().await?);
     let hosts = control.show_hosts(hosts).await?;
     Ok(([(CONTENT_TYPE, OPEN_METRICS)], control.metrics.render(&live, &hosts)?))
