@@ -122,10 +122,11 @@ impl Cover {
     ) -> (Option<Vec<usize>>, bool) {
         let budget = budget.unwrap_or(u64::MAX);
         let mut full = greedy::close_all(self);
-        let mut is_exhaustive = false;
-        if self.cost_of(&full) <= budget {
-            is_exhaustive = self.improve_by_parts(&mut full, effort);
-        } else {
+        let mut is_exhaustive =
+            self.cost_of(&full) <= budget && self.improve_by_parts(&mut full, effort);
+        // Asked again, as closing a goal that the quick cover had left open may cost more.
+        if self.cost_of(&full) > budget {
+            is_exhaustive = false;
             let within = [Some(&full[..]), None].map(|only| greedy::by_worth(self, only, budget));
             full =
                 within.into_iter().min_by_key(|it| Tally::of(self, it).score()).unwrap_or_default();
