@@ -260,7 +260,7 @@ impl Control {
     }
 
     pub(crate) async fn delete(&self, locked: &mut Locked, with_snapshots: bool) -> Result<()> {
-        self.end(locked, Ending::Deleted).await?;
+        self.end(locked, Ending::Deleted { with_snapshots }).await?;
         let (admission, mut batch) = (self.store.admit().await?, Batch::under(&locked.guard));
         if with_snapshots {
             locked.sandbox.shown.current_snapshot_id = None;

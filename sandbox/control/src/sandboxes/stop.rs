@@ -40,13 +40,19 @@ pub(crate) enum Ending {
     Failure,
     /// Its host has lost its lease, and nothing more is taken from there.
     Lost,
-    Deleted,
+    Deleted {
+        with_snapshots: bool,
+    },
 }
 
 impl Ending {
+    fn deletes(self) -> bool {
+        matches!(self, Self::Deleted { .. })
+    }
+
     fn reason(self) -> &'static str {
         match self {
-            Self::Requested | Self::Deleted => "requested",
+            Self::Requested | Self::Deleted { .. } => "requested",
             Self::Snapshot { .. } => "snapshot",
             Self::Timeout => "timeout",
             Self::Shutdown => "shutdown",
@@ -73,14 +79,16 @@ impl Control {
         if !session.shown.status.is_live() {
             return Ok(());
         }
-        let was_being_deleted = session.stopping.is_some_and(|it| it.ending == Ending::Deleted);
+        if let Some(Ending::Deleted { with_snapshots }) = session.stopping.map(|it| it.ending) {
+            return self.delete(locked, with_snapshots).await;
+        }
         let Some(ending) = self.due_ending(locked).await? else { return Ok(()) };
         let earlier = "SELECT COUNT(*) FROM sessions WHERE sandbox_id = $1 AND is_live = 0";
         // Nobody was told that it exists, and whoever asked will ask again with the same name.
         let is_new =
             was_pending && self.store.numbers(earlier, &[text(&locked.sandbox.id)]).await? == [0];
         self.end(locked, ending).await?;
-        if is_new || was_being_deleted {
+        if is_new {
             self.store.commit(Batch::under(&locked.guard).delete(&locked.sandbox)).await?;
         }
         Ok(())
@@ -133,14 +141,14 @@ impl Control {
         }
         let node = self.contacts.node(&session.host)?;
         let earlier = session.stopping;
-        let ending = earlier.filter(|_| asked != Ending::Deleted).map_or(asked, |it| it.ending);
+        let ending = earlier.filter(|_| !asked.deletes()).map_or(asked, |it| it.ending);
         let mut stopping = Stopping { ending, usage: earlier.and_then(|it| it.usage), retry_at: 0 };
         let is_manual = matches!(ending, Ending::Snapshot { .. }) || was == Status::Snapshotting;
         // A disk whose session never ran may be only half copied.
         let has_run = was != Status::Pending;
         let keeps_disk = (is_manual || ending == Ending::Drain || sandbox.shown.persistent)
             && has_run
-            && ending != Ending::Deleted;
+            && !ending.deletes();
         if was == Status::Running {
             (session.shown.requested_stop_at, session.stopping) = (Some(now()), Some(stopping));
             set_status(

@@ -65,3 +65,24 @@ fn a_start_that_is_contained_while_it_fetches_is_refused_and_undone_at_the_relea
         assert_eq!(api.create(json!({ "name": "stuck" })).sh("echo free"), "free");
     });
 }
+
+#[test]
+fn a_deletion_that_a_crash_cuts_short_is_finished_with_its_snapshots() {
+    with_server("", |server, api| {
+        api.post("/v1/drives/data", json!({ "maxSizeBytes": 32 << 20 })).json();
+        api.create(json!({ "name": "box", "mounts": { "/data": { "drive": "data" } } })).stop();
+        let (sandbox, path) = (api.resume("box"), "/v2/sandboxes/box?deleteOrphanSnapshots=true");
+        // The stop waits for the guest to write its drive out.
+        server.process().vmm().signal(Signal::STOP);
+        thread::scope(|scope| {
+            scope.spawn(|| api.try_send("DELETE", path, "").unwrap_err());
+            eventually("it is stopping", || {
+                (sandbox.now()["session"]["status"] == "stopping").then_some(())
+            });
+            server.stop(Signal::KILL);
+        });
+        server.start();
+        assert_eq!(api.get("/v2/sandboxes/box").status, 404);
+        assert_eq!(api.get("/v2/sandboxes/snapshots").json()["snapshots"][0]["status"], "deleted");
+    });
+}
