@@ -221,6 +221,11 @@ pub enum AuditFile {
     Fleet,
 }
 
+impl Renew {
+    /// Within this of its lease's end, a node has cut its sessions off or has been killed.
+    pub const GRACE_MS: u64 = 2000;
+}
+
 impl CommandState {
     /// How many a list has at most.
     pub const MAX_LISTED: usize = 1000;

@@ -195,7 +195,7 @@ async fn run_node(service: &Arc<Service>, listener: TcpListener, door: Door) -> 
     };
     tokio::select! {
         () = leave => Ok(()),
-        () = service.serve_fleet(listener, door) => Ok(()),
+        served = service.serve_fleet(listener, door) => served,
     }
 }
 

@@ -13,9 +13,9 @@ use crate::store::{Batch, Session, number, text};
 
 /// One clock for all controls.
 const NOW: &str = "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)";
-/// The store's lease is longer than the node's by this, for clocks that differ in pace and for the
-/// node to cut its sessions off.
-const MARGIN_MS: u64 = 1000;
+/// The store's lease is longer than the node's by this. The extra second is for clocks that differ
+/// in pace.
+const MARGIN_MS: u64 = Renew::GRACE_MS + 1000;
 
 impl Control {
     pub(super) async fn renew_lease(

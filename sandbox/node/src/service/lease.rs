@@ -4,12 +4,14 @@
 //! that reading. So the lease ends here before it ends there, however late a grant arrives and
 //! whatever the time of day is on either.
 
+use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use mamparo_protocol::{FaultKind, Renew};
 use rustix::time::{ClockId, clock_gettime};
 
+use super::watchdog::Watchdog;
 use super::{Outcome, Service, lock};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
@@ -38,8 +40,11 @@ impl Lease {
     }
 
     pub(super) fn term(&self) -> Option<i64> {
-        let (term, until) = *lock(&self.0);
-        (clock_ms() < until).then_some(term)
+        self.held().map(|(term, _)| term)
+    }
+
+    fn held(&self) -> Option<(i64, u64)> {
+        Some(*lock(&self.0)).filter(|(_, until)| clock_ms() < *until)
     }
 
     pub(super) fn require(&self, term: i64) -> Outcome<()> {
@@ -49,20 +54,39 @@ impl Lease {
 }
 
 impl Service {
-    /// Runs until it is dropped. The disks are kept, and count if no other host has taken over.
-    /// A frozen session serves nobody, and stays for examination.
-    pub(super) async fn keep_lease(self: &Arc<Self>) {
+    /// Runs until it is dropped. A node that is too late in stopping its sessions is killed.
+    pub(super) async fn keep_lease(self: &Arc<Self>) -> io::Result<()> {
+        let mut watchdog = Watchdog::new()?;
         loop {
+            // Read first, so that a lease which lapses meanwhile leaves the watchdog set.
+            let deadline =
+                self.lease.held().map(|(_, until)| until.saturating_add(Renew::GRACE_MS));
+            self.stop_the_lapsed();
+            watchdog.set(deadline.filter(|_| !self.has_only_evidence()))?;
             tokio::time::sleep(LOOK_EVERY).await;
-            for (id, session) in lock(&self.sessions).iter() {
-                let is_due = !self.lease.covers(session.term) && !session.sandbox.is_frozen();
-                if is_due && session.begin_to_stop() {
-                    tracing::warn!(session = %id, "the host has lost its lease, so it stops a session");
-                    session.sandbox.network().sever();
-                    let (service, id) = (self.clone(), id.clone());
-                    tokio::spawn(async move { service.end(&id, true).await });
-                }
+        }
+    }
+
+    /// The disks are kept, and count if no other host has taken over. A frozen session serves nobody,
+    /// and stays for examination.
+    fn stop_the_lapsed(self: &Arc<Self>) {
+        for (id, session) in lock(&self.sessions).iter() {
+            if self.lease.covers(session.term) || session.sandbox.is_frozen() {
+                continue;
+            }
+            // Also if it was stopping already, as a guest can drag that out.
+            session.sandbox.network().sever();
+            if session.begin_to_stop() {
+                tracing::warn!(session = %id, "the host has lost its lease, so it stops a session");
+                let (service, id) = (self.clone(), id.clone());
+                tokio::spawn(async move { service.end(&id, true).await });
             }
         }
+    }
+
+    /// Whoever examines such a host may well stop this process too.
+    fn has_only_evidence(&self) -> bool {
+        let sessions = lock(&self.sessions);
+        !sessions.is_empty() && sessions.values().all(|it| it.sandbox.is_frozen())
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use mamparo_feedback::{Doing, Result};
 use mamparo_link::Door;
 use mamparo_protocol::Versions;
 use tokio::net::TcpListener;
@@ -18,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(100);
 
 impl Service {
     /// Runs until it is dropped.
-    pub async fn serve_fleet(self: &Arc<Self>, listener: TcpListener, door: Door) {
+    pub async fn serve_fleet(self: &Arc<Self>, listener: TcpListener, door: Door) -> Result<()> {
         let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
         let accept = async {
             while let Ok(place) = handshakes.clone().acquire_owned().await {
@@ -43,7 +44,10 @@ impl Service {
                 });
             }
         };
-        tokio::join!(accept, self.keep_lease());
+        tokio::select! {
+            () = accept => Ok(()),
+            kept = self.keep_lease() => kept.doing("set the lease's watchdog"),
+        }
     }
 
     /// Asks control to save every session. Returns once it has, or can no longer be heard.

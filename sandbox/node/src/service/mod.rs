@@ -29,6 +29,7 @@ mod session;
 mod shelf;
 mod start;
 mod terminal;
+mod watchdog;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::AtomicBool;

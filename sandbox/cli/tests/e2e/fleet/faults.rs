@@ -180,6 +180,24 @@ fn a_killed_host_a_cut_one_and_restarts_of_both_stores_lose_nothing_that_was_ack
 }
 
 #[test]
+#[ignore = "`make test-fleet` runs it"]
+fn a_node_that_hangs_is_killed_with_its_guests_before_they_run_elsewhere() {
+    with_fleet("10s", "", |server, api| {
+        api.create(json!({ "name": "box" })).stop();
+        let first = api.resume("box");
+        let hung = host_of(server, &first);
+        let node = server.fleet().host(hung).node.process();
+        let family = [node, node.vmm(), node.descendant("__gateway")];
+        node.signal(Signal::STOP);
+        eventually("it has failed", || {
+            let failed = first.now()["session"]["status"] == "failed";
+            failed.then(|| assert!(family.iter().all(|it| !it.is_alive())))
+        });
+        assert_ne!(host_of(server, &api.resume("box")), hung);
+    });
+}
+
+#[test]
 fn a_snapshot_that_arrives_after_its_host_lost_its_lease_is_not_committed() {
     with_fleet("30s", "", |server, api| {
         api.post("/v1/drives/data", json!({ "maxSizeBytes": 32 << 20 })).json();
