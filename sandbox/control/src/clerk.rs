@@ -100,22 +100,20 @@ impl Clerk {
             let line = tokio::net::UnixStream::from_std(OwnedFd::from(passed.next_file()?).into());
             NodeLink::over(line.doing("reach the depot")?).await.doing("reach the depot")
         };
-        let mut counts = Vec::new();
-        match self {
+        let done = match self {
             Self::ListImages => Ok(()),
             Self::PushImage(name) => fleet.vault.push_image(&depot().await?, &name).await,
             Self::RemoveImage(name) => fleet.vault.remove_image(&name).await,
             Self::Adopt(host) => {
                 let (source, depot) = (open_files().await?, depot().await?);
-                let adopted = fleet.adopt(&keys, &source, &depot, &host).await;
+                let counts = fleet.adopt(&keys, &source, &depot, &host).await;
                 source.0.close().await;
-                adopted.map(|adopted| counts = adopted)
+                return Ok(Receipt { counts: counts.map_err(logged)?, ..Receipt::default() });
             }
             other => return other.perform(&store).await,
-        }
-        .map_err(logged)?;
-        let images = fleet.vault.images().await.map_err(logged)?;
-        Ok(Receipt { images, counts, ..Receipt::default() })
+        };
+        done.map_err(logged)?;
+        Ok(Receipt { images: fleet.vault.images().await.map_err(logged)?, ..Receipt::default() })
     }
 
     async fn perform(self, store: &Store) -> Result<Receipt> {

@@ -51,18 +51,20 @@ pub(super) struct Adopt {
 
 impl Image {
     pub(super) async fn execute(self) -> Result<()> {
-        let (seat, home) = (self.seat.open()?, Home::locate()?.prepare()?);
-        let clerk = match self.command {
+        let seat = self.seat.open()?;
+        let Receipt { images, .. } = match self.command {
             Command::Push { name } => {
+                let home = Home::locate()?.prepare()?;
                 if name.to_string() == ImageName::default_image().to_string() {
                     mamparo_image::ensure_default_image(&Images::new(&home.data)?, &Screen)?;
                 }
-                Clerk::PushImage(name.to_string())
+                run_beside(Clerk::PushImage(name.to_string()), seat, &home, None).await?
             }
-            Command::List => Clerk::ListImages,
-            Command::Remove { name } => Clerk::RemoveImage(name.to_string()),
+            Command::List => Clerk::ListImages.run(&seat, Desk::default())?,
+            Command::Remove { name } => {
+                Clerk::RemoveImage(name.to_string()).run(&seat, Desk::default())?
+            }
         };
-        let images = run_beside(clerk, seat, &home, None).await?.images;
         print_table(["NAME", "ID"], images.into_iter().map(|(name, id)| [name, id]))
     }
 }

@@ -77,7 +77,6 @@ impl Control {
     /// Sends a pending session's host all that it starts from, and renames that in its plan.
     pub(crate) async fn supply(
         &self,
-        node: &NodeLink,
         session: &Session,
         (origin, drives): (&mut Origin, &mut [Attachment]),
         drafts: &mut Vec<Object>,
@@ -85,7 +84,7 @@ impl Control {
         let (Some(fleet), Some(image)) = (&self.fleet, session.image.clone()) else {
             return Ok(());
         };
-        let (vault, id) = (&fleet.vault, &session.id);
+        let (vault, id, node) = (&fleet.vault, &session.id, &self.reach_to_start(session).await?);
         if let Origin::Disk(source) = origin {
             let take = TakeDisk {
                 disk: id.clone(),

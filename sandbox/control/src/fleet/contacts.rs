@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use futures_util::future::join_all;
 use mamparo_link::Caller;
 use mamparo_protocol::{Beat, Describe, Id, Versions, Vitals};
 use rustix::net::sockopt;
@@ -17,6 +18,7 @@ use crate::node::NodeLink;
 use crate::store::Session;
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+const COUNT_PATIENCE: Duration = Duration::from_secs(1);
 /// For a host to start a session, to stop one, or to copy a disk.
 const WORK_PATIENCE: Duration = Duration::from_secs(600);
 /// Of one host's.
@@ -131,13 +133,16 @@ impl Control {
         Ok(Some((node, vitals)))
     }
 
-    /// A single host is asked now, where a fleet's are as they last answered.
-    pub(crate) async fn count_own_spares(&self) -> Result<()> {
-        if self.fleet.is_none() {
-            let vitals = self.contacts.node(&local_host())?.call(Beat {}).await?;
-            self.contacts.change(&local_host(), |contact| contact.spares = vitals.spares);
-        }
+    pub(crate) async fn beat(&self, host: &Id) -> Result<()> {
+        let vitals = self.contacts.node(host)?.call(Beat {}).await?;
+        self.contacts.change(host, |contact| contact.spares = vitals.spares);
         Ok(())
+    }
+
+    /// One that is slow to answer keeps its last count.
+    pub(crate) async fn count_spares(&self, hosts: &[Host]) {
+        let beats = join_all(hosts.iter().map(|host| self.beat(&host.name)));
+        let _ = tokio::time::timeout(COUNT_PATIENCE, beats).await;
     }
 
     /// For a call that a host answers at once, if it is there.

@@ -28,6 +28,11 @@ impl Control {
         self.store.commit(Batch::default().run(publish, &values)).await
     }
 
+    async fn published_tenants(&self) -> Result<Vec<Tenant>> {
+        let stored = if self.fleet.is_some() { self.store.fact(PUBLISHED).await? } else { None };
+        Ok(stored.and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default())
+    }
+
     /// KEPT-APART: the host's history changes in the same admission that has read it.
     pub(crate) async fn place(
         &self,
@@ -56,9 +61,7 @@ impl Control {
         let (mut hosts, loads) = (self.hosts().await?, self.store.rows(LOADS, &[]).await?);
         // A line to a host as it was before a rebuild must not carry this session.
         self.contacts.keep_to(&hosts);
-        let published =
-            self.store.fact(PUBLISHED).await?.and_then(|it| serde_json::from_str(&it).ok());
-        let published: Vec<Tenant> = published.unwrap_or_default();
+        let published = self.published_tenants().await?;
         let tenant_of = |project: &Project| {
             let own = self.settings.tenant(project);
             let stricter =

@@ -8,8 +8,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, Method, StatusCode};
-use mamparo_protocol::AuditFile;
-use mamparo_protocol::Project;
+use mamparo_protocol::{AuditFile, Project};
 use serde_json::{Value, json};
 
 use super::extract::read_whole;

@@ -175,8 +175,8 @@ impl Control {
         fetch: Option<&Fetch>,
     ) -> Result<()> {
         let (began, policy) = (Instant::now(), read_policy(&self.secrets(sandbox)?.policy).await?);
-        let (node, mut copies) = (self.reach_to_start(session).await?, Vec::new());
-        let supplied = self.supply(&node, session, (origin, drives), &mut copies).await;
+        let mut copies = Vec::new();
+        let supplied = self.supply(session, (origin, drives), &mut copies).await;
         self.abandon(copies.iter().collect()).await;
         supplied?;
         let plan = Plan {
@@ -192,7 +192,7 @@ impl Control {
                 None => policy.clone(),
             },
         };
-        // Again, as the disks may have taken minutes and the plan has the secrets.
+        // The disks may have taken minutes, and the plan has the secrets.
         let node = self.reach_to_start(session).await?;
         let start = Start { session: session.id.clone(), term: session.term, plan: plan.into() };
         let mut started = self.in_time(node.call(start)).await?;
@@ -215,7 +215,7 @@ impl Control {
         Ok(())
     }
 
-    async fn reach_to_start(&self, session: &Session) -> Result<NodeLink> {
+    pub(crate) async fn reach_to_start(&self, session: &Session) -> Result<NodeLink> {
         let containments = self.containments().await?;
         match (containments.holds_project(&session.project), containments.holds(session)) {
             (true, _) => Err(Error::contained()),

@@ -90,7 +90,7 @@ fn text_or_empty(value: &Option<String>) -> Value {
 impl Session {
     /// When the upkeep must look at it, whatever its host says. A start or a stop may have lost
     /// its control.
-    pub(crate) fn due_at(&self) -> i64 {
+    fn due_at(&self) -> i64 {
         match self.shown.status {
             api::Status::Running => self.next_checkpoint_at.unwrap_or(i64::MAX),
             _ => self.stopping.map_or(0, |it| it.retry_at),

@@ -8,7 +8,6 @@ use axum::response::IntoResponse;
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use mamparo_api::Empty;
-use mamparo_protocol::Beat;
 
 use crate::error::Result;
 use crate::fleet::local_host;
@@ -22,7 +21,7 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 pub(super) async fn health(State(control): Shared) -> Result<Json<Empty>> {
     control.store.texts("SELECT id FROM tokens LIMIT 1", &[]).await?;
     if control.fleet.is_none() {
-        control.contacts.node(&local_host())?.call(Beat {}).await?;
+        control.beat(&local_host()).await?;
     }
     Ok(Json(Empty {}))
 }
@@ -46,8 +45,8 @@ pub(super) async fn metrics(
             "these figures are of every project; use a token from `mamparo token create --metrics`",
         ));
     }
-    control.count_own_spares().await?;
     let (live, hosts) = (control.store.all("is_live = 1", &[]).await?, control.hosts().await?);
+    control.count_spares(&hosts).await;
     let hosts = control.show_hosts(hosts).await?;
     Ok(([(CONTENT_TYPE, OPEN_METRICS)], control.metrics.render(&live, &hosts)?))
 }
