@@ -22,8 +22,6 @@ PAGE_TESTS := cd studio/web && $(WITH_NODE) MAMPARO_STUDIO=$(TARGET)/debug/mampa
 .PHONY: build compiler node page-node clients lint-all-but-clippy packages
 .PHONY: all-targets e2e-build test-build test-image test-tools
 ON_A_FLEET := MAMPARO_TEST_FLEET=1 $(CARGO_TEST) --test e2e --
-# These look into a single server's processes and files, or fill its one host.
-OF_ONE_HOST := operation:: pool:: backups:: hostile:: endless_output is_not_root the_hosts_own_capacity filling_the_hosts_disk
 
 demo: build
 	$(MAMPARO) setup --yes
@@ -43,7 +41,7 @@ test-page: compiler clients
 	$(PAGE_TESTS)
 
 test-fleet: test-tools
-	$(ON_A_FLEET) serve:: $(addprefix --skip ,$(OF_ONE_HOST))
+	$(ON_A_FLEET) serve::
 	$(CARGO_TEST) --test e2e -- --include-ignored fleet::
 
 test-long: test-tools

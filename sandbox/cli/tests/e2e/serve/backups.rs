@@ -7,7 +7,7 @@ use crate::support::Home;
 
 #[test]
 fn a_backup_restores_tokens_disks_logs_and_secrets() {
-    with_server("", |server, api| {
+    with_sqlite("", |server, api| {
         api.post("/v1/drives/cache", json!({})).json();
         let policy = json!({ "allow": { "api.test": [{ "transform": [{ "headers": { "x-key": "sealed-secret" } }] }] } });
         let sandbox = api.create(json!({ "name": "box", "networkPolicy": policy, "mounts": { "/data": { "drive": "cache" } } }));

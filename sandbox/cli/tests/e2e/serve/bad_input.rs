@@ -107,10 +107,10 @@ fn an_archive_that_climbs_links_or_explodes_is_refused() {
 
 #[test]
 fn endless_output_and_readers_that_stall_cost_a_bounded_amount_and_nobody_else() {
-    with_server("sandbox.command_log_mib = 16", |server, api| {
+    with_one_host("sandbox.command_log_mib = 16", |server, api| {
         let (sandbox, neighbour) =
             (api.create(json!({})), server.tenant("acme", "other").create(json!({})));
-        let processes = [server.process(), server.process().descendant("__control")];
+        let processes = [server.process(), server.control()];
         let resident_mib = || {
             processes
                 .map(|it: Process| {
@@ -123,7 +123,7 @@ fn endless_output_and_readers_that_stall_cost_a_bounded_amount_and_nobody_else()
 
         let command = sandbox.detach(&format!("exec yes {}", "x".repeat(1000)), false);
         let log = server
-            .home
+            .host_home()
             .entries(&format!("serve/logs/{}", sandbox.text("/session/id")))
             .into_iter()
             .find(|it| it.extension().unwrap() == "log");

@@ -31,7 +31,7 @@ fn outcome(sandbox: &Sandbox, misdeed: &str) -> String {
 
 #[test]
 fn an_agent_that_breaks_the_protocol_harms_only_its_own_sandbox() {
-    with_server("sandbox.command_log_mib = 1", |server, honest| {
+    with_one_host("sandbox.command_log_mib = 1", |server, honest| {
         // The neighbour has the real agent, and every later sandbox the hostile one.
         server.stop(Signal::TERM);
         install_agent(server, "mamparo-agent");
@@ -44,6 +44,7 @@ fn an_agent_that_breaks_the_protocol_harms_only_its_own_sandbox() {
         api.create(json!({})).delete();
         let (processes, memory) = (node.descendants().len(), node.anonymous_kib());
 
+        let logs = server.host_home().path("serve/logs");
         let check = |misdeed: &str, expect: &dyn Fn(&Sandbox, &str)| {
             let sandbox = api.create(json!({ "persistent": true }));
             expect(&sandbox, misdeed);
@@ -69,7 +70,7 @@ fn an_agent_that_breaks_the_protocol_harms_only_its_own_sandbox() {
         }
         check("start-for-ever", &|sandbox, misdeed| drop(outcome(sandbox, misdeed)));
         check("print-for-ever", &|sandbox, misdeed| {
-            let log = server.home.path(&format!("serve/logs/{}", sandbox.text("/session/id")));
+            let log = logs.join(sandbox.text("/session/id"));
             let command = outcome(sandbox, misdeed);
             let log = log.join(format!("{}.log", command.rsplit('/').next().unwrap()));
             eventually("its log is full", || {

@@ -16,5 +16,5 @@ mod tenants;
 use serde_json::{Value, json};
 
 use crate::support::api::{Api, Reply, Sandbox, gzipped_tar};
-use crate::support::server::{Server, with_server};
+use crate::support::server::{Server, with_one_host, with_server, with_sqlite};
 use crate::support::{Invoke, eventually};

@@ -9,9 +9,9 @@ use crate::support::{Home, scratch};
 
 #[test]
 fn control_is_jailed_and_only_it_has_the_store() {
-    with_server("", |server, api| {
+    with_sqlite("", |server, api| {
         api.create(json!({}));
-        let (node, control) = (server.process(), server.process().descendant("__control"));
+        let (node, control) = (server.process(), server.control());
         control.assert_jailed(&["mnt", "pid", "net", "ipc", "uts", "user"]);
         let has_store = |process: crate::support::Process| {
             process.descriptors().iter().any(|it| it.contains("store.sqlite"))
@@ -33,7 +33,7 @@ fn control_is_jailed_and_only_it_has_the_store() {
 
 #[test]
 fn metrics_logs_and_the_audit_log_tell_what_happened() {
-    with_server("", |server, api| {
+    with_one_host("", |server, api| {
         let operator = Api::new(
             &server.mamparo(&["token", "create", "--operator", "--label=a\x1b[2Jb"]).text(),
         );
@@ -80,7 +80,7 @@ fn metrics_logs_and_the_audit_log_tell_what_happened() {
 
 #[test]
 fn tls_is_built_in_and_sighup_takes_a_new_certificate() {
-    with_server("", |server, api| {
+    with_sqlite("", |server, api| {
         let issue = |server: &Server| {
             let issued =
                 rcgen::generate_simple_self_signed(["api.ports.test".into(), "127.0.0.1".into()])

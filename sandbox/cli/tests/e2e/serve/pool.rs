@@ -30,7 +30,7 @@ fn hits(server: &Server) -> u32 {
 /// FRESH-CLONE, JAILED
 #[test]
 fn a_spare_is_jailed_and_new_and_goes_to_one_tenant() {
-    with_server(ONE_SPARE, |server, api| {
+    with_one_host(ONE_SPARE, |server, api| {
         let facts = "date +%s; pwd; ls /tmp; touch /tmp/trace; head -c16 /dev/urandom | base64
             cat /proc/sys/kernel/random/boot_id /etc/machine-id; hostname
             md5sum </usr/local/share/ca-certificates/mamparo.crt";
@@ -56,7 +56,7 @@ fn a_spare_is_jailed_and_new_and_goes_to_one_tenant() {
         await_spares(server, 1);
         assert_eq!(server.stop(Signal::TERM), Some(0));
         assert_eq!(
-            [server.home.entries("staging"), server.disks()].concat(),
+            [server.host_home().entries("staging"), server.disks()].concat(),
             [""; 0].map(std::path::PathBuf::from)
         );
     });
@@ -65,7 +65,7 @@ fn a_spare_is_jailed_and_new_and_goes_to_one_tenant() {
 #[test]
 fn a_spare_takes_its_tenants_policy_and_keeps_its_files_through_a_crash() {
     let config = format!("{ONE_SPARE}projects.'acme/web'.allow_private = ['{HOST}/32']");
-    with_server(&config, |server, api| {
+    with_one_host(&config, |server, api| {
         let own = std::net::TcpListener::bind((HOST, 0)).unwrap();
         let knock =
             format!("exec 3<>/dev/tcp/{HOST}/{}; cat <&3", own.local_addr().unwrap().port());
@@ -100,11 +100,16 @@ fn a_spare_takes_its_tenants_policy_and_keeps_its_files_through_a_crash() {
 #[test]
 fn a_spare_that_is_dead_outdated_or_of_another_size_is_passed_over() {
     let config = "pool = [{ image = 'small', size = 1 }]\nimages.small = 'small'";
-    with_server(config, |server, api| {
+    with_one_host(config, |server, api| {
+        let home = server.host_home().root().to_owned();
+        let at_the_host = |args: &[&str]| server.mamparo(args).env("MAMPARO_HOME", &home).text();
         let import = |version| {
             let layer = Layer::new().file("version", version);
             let layout = Layout::of(vec![(layer, Compression::None)]);
-            server.mamparo(&["image", "import", layout.path(), "--name=small"]).text();
+            at_the_host(&["image", "import", layout.path(), "--name=small"]);
+            if server.fleet.is_some() {
+                at_the_host(&["fleet", "image", "push", "small"]);
+            }
         };
         let version =
             |request| api.create(request).post("/fs/read", json!({ "path": "/version" })).text;
@@ -128,7 +133,7 @@ fn a_spare_that_is_dead_outdated_or_of_another_size_is_passed_over() {
 
 #[test]
 fn the_pool_is_given_up_before_any_tenant_is_refused_for_memory() {
-    with_server(ONE_SPARE, |server, api| {
+    with_one_host(ONE_SPARE, |server, api| {
         await_spares(server, 1);
         let (spare, figures) = (server.process().vmm(), server.path("meminfo"));
         fs::write(&figures, "MemTotal: 8388608 kB\nMemAvailable: 1048576 kB\n").unwrap();
@@ -145,7 +150,7 @@ fn the_pool_is_given_up_before_any_tenant_is_refused_for_memory() {
 /// JAILED
 #[test]
 fn without_root_a_spare_that_lived_beside_one_team_never_goes_to_another() {
-    with_server(ONE_SPARE, |server, _| {
+    with_one_host(ONE_SPARE, |server, _| {
         server.restart_unprivileged();
         for (team, expected) in [("acme", 1), ("acme", 2), ("other", 2), ("other", 3)] {
             await_spares(server, 1);

@@ -173,7 +173,7 @@ fn schemathesis_finds_no_server_error_and_no_answer_that_the_document_rules_out(
 
 #[test]
 fn a_server_that_is_not_root_runs_one_team_at_a_time() {
-    with_server("", |server, _| {
+    with_one_host("", |server, _| {
         server.restart_unprivileged();
         let (stranger, first) =
             (server.tenant("other", "web"), server.tenant("acme", "web").create(json!({})));
@@ -189,7 +189,7 @@ fn quotas_and_the_hosts_own_capacity_answer_429_with_a_time_to_wait() {
         'acme/web'.quota = { sandboxes = 1, disk_gib = 3 }
         'acme/small'.quota = { vcpus = 1, memory_mib = 768 }
         'acme/chatty'.quota = { requests_per_minute = 2 }";
-    with_server(quotas, |server, api| {
+    with_one_host(quotas, |server, api| {
         let must_wait = |reply: Reply, code, phrase| {
             let seconds: u32 = reply.refused(429, code, phrase).headers["retry-after"]
                 .to_str()
@@ -274,27 +274,24 @@ fn a_private_range_and_an_image_are_open_to_their_own_project_alone() {
 
 #[test]
 fn a_tenant_who_is_filling_the_hosts_disk_is_ended_and_the_others_go_on() {
-    with_server("", |server, _| {
+    with_one_host("", |server, _| {
         server.stop(rustix::process::Signal::KILL);
-        server.home = Home::empty();
-        shell(&format!("mount -t tmpfs -o size=1200M none {}", server.home.root().display()));
-        server.home.make_warm();
-        fs::write(
-            server.path("serve.toml"),
-            USUAL.replace("reserved_disk_gib = 0", "reserved_disk_gib = 1"),
-        )
-        .unwrap();
+        *server.host_home() = Home::empty();
+        let home = server.host_home().root().display().to_string();
+        shell(&format!("mount -t tmpfs -o size=1200M none {home}"));
+        server.host_home().make_warm();
+        server.configure_wholly(&USUAL.replace("reserved_disk_gib = 0", "reserved_disk_gib = 1"));
         server.start();
         let [writer, neighbour] =
             ["web", "other"].map(|project| server.tenant("acme", project).create(json!({})));
         neighbour.sh("sync");
-        shell(&format!("fallocate -l 700M {}", server.home.path("ballast").display()));
+        shell(&format!("fallocate -l 700M {home}/ballast"));
         writer.detach("while head -c 1M /dev/urandom >>big; do sync; done", false);
         eventually("it is ended", || {
             (writer.now()["session"]["stopReason"] == "error").then_some(())
         });
         assert_eq!(neighbour.sh("echo fine"), "fine");
         writer.api.post("/v3/sandboxes", json!({})).refused(429, "busy", "on its disk");
-        shell(&format!("umount --lazy {}", server.home.root().display()));
+        shell(&format!("umount --lazy {home}"));
     });
 }

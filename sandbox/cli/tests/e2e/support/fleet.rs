@@ -1,5 +1,6 @@
-//! Three hosts, each with a control and a node, and a balancer that takes the controls in turn.
+//! Up to three hosts, each with a control and a node, and a balancer that takes the controls in turn.
 
+use std::ffi::OsString;
 use std::fs;
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use rustix::process::Signal;
 use super::api::{ADDRESS, URL};
 pub(crate) use super::backing::{BUCKET_KEY, DATABASE_PASSWORD};
 use super::backing::{Backing, DATABASE_ADDRESSES, DATABASE_PORT, Daemon};
+use super::server::without_privilege;
 use super::world::shell;
 use super::{Home, Process};
 
@@ -22,7 +24,7 @@ const STORED_DISKS: &str =
     "SELECT id FROM objects WHERE name NOT LIKE 'sha256:%' AND name NOT LIKE '%.logs'";
 
 pub(crate) struct Fleet {
-    pub(crate) hosts: [Host; 3],
+    pub(crate) hosts: Vec<Host>,
     pub(crate) backing: Backing,
     pub(crate) lease: &'static str,
     pub(crate) bucket_host: &'static str,
@@ -40,12 +42,18 @@ pub(crate) struct Role {
     daemon: Option<Daemon>,
     pub(crate) home: Home,
     pub(crate) config: PathBuf,
+    pub(super) env: Vec<(&'static str, OsString)>,
+    pub(super) is_unprivileged: bool,
 }
 
 impl Role {
     pub(crate) fn launch(&mut self) {
         let mut command = self.home.mamparo(&["serve", "--config"]);
-        self.launch_as(command.arg(&self.config));
+        command.arg(&self.config).envs(self.env.clone());
+        if self.is_unprivileged {
+            command = without_privilege(&command);
+        }
+        self.launch_as(&mut command);
     }
 
     pub(crate) fn launch_as(&mut self, command: &mut Command) {
@@ -101,13 +109,15 @@ impl Host {
 
 impl Fleet {
     /// Only the database, the bucket and the balancer are running yet.
-    pub(crate) fn new(root: &Path) -> Self {
-        let hosts = std::array::from_fn(|index| {
+    pub(crate) fn new(root: &Path, size: usize) -> Self {
+        let hosts = Vec::from_iter((0..size).map(|index| {
             let name = HOSTS[index];
             let role = |kind, home| Role {
                 daemon: None,
                 home,
                 config: root.join(format!("{name}-{kind}.toml")),
+                env: Vec::new(),
+                is_unprivileged: false,
             };
             Host {
                 name,
@@ -115,7 +125,7 @@ impl Fleet {
                 node: role("node", Home::warm()),
                 number: index + 1,
             }
-        });
+        }));
         hosts.iter().for_each(Host::connect);
         shell(&format!("ip address add {}/32 dev lo", DATABASE_ADDRESSES[3]));
         fs::write(root.join("secrets.key"), SECRETS_KEY).unwrap();
@@ -166,9 +176,9 @@ impl Fleet {
 
     /// The nodes first, as the controls must save their sessions. Returns the worst exit code.
     pub(crate) fn stop(&mut self, signal: Signal) -> Option<i32> {
-        let nodes = self.hosts.each_mut().map(|host| host.node.stop(signal));
-        let controls = self.hosts.each_mut().map(|host| host.control.stop(signal));
-        nodes.into_iter().chain(controls).max().flatten()
+        let of_nodes = self.hosts.iter_mut().map(|host| host.node.stop(signal)).max();
+        let of_controls = self.hosts.iter_mut().map(|host| host.control.stop(signal)).max();
+        of_nodes.max(of_controls).flatten()
     }
 
     pub(crate) fn host(&mut self, name: &str) -> &mut Host {
@@ -176,7 +186,7 @@ impl Fleet {
     }
 
     pub(crate) fn roles(&self) -> impl Iterator<Item = &Role> {
-        self.hosts.iter().flat_map(|host| [&host.control, &host.node])
+        self.hosts.iter().flat_map(|host| [&host.node, &host.control])
     }
 
     /// Returns a directory with each disk of the bucket's, as a host would have it.

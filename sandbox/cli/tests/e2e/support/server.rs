@@ -12,7 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::api::{Api, URL};
-use super::fleet::Fleet;
+use super::fleet::{Fleet, HOSTS, Role};
 use super::web::Web;
 use super::world::{World, isolated};
 use super::{Home, Invoke, Process, eventually, scratch};
@@ -43,8 +43,21 @@ pub(crate) struct Server {
 
 /// `api` is of the project `acme/web`. With `MAMPARO_TEST_FLEET` set, the server is a fleet.
 pub(crate) fn with_server(config: &str, test: impl FnOnce(&mut Server, Api)) {
-    let is_fleet = std::env::var_os("MAMPARO_TEST_FLEET").is_some();
-    with(|server| _ = is_fleet.then(|| server.become_fleet()), config, test);
+    with(|server| _ = wants_a_fleet().then(|| server.become_fleet()), config, test);
+}
+
+/// The same, for a test that fills a host or looks into it. Its fleet has one control and one node.
+pub(crate) fn with_one_host(config: &str, test: impl FnOnce(&mut Server, Api)) {
+    with(|server| _ = wants_a_fleet().then(|| server.become_fleet_of(1)), config, test);
+}
+
+/// For what a fleet does not have.
+pub(crate) fn with_sqlite(config: &str, test: impl FnOnce(&mut Server, Api)) {
+    with(|_| (), config, test);
+}
+
+fn wants_a_fleet() -> bool {
+    std::env::var_os("MAMPARO_TEST_FLEET").is_some()
 }
 
 pub(crate) fn with_fleet(lease: &'static str, config: &str, test: impl FnOnce(&mut Server, Api)) {
@@ -85,16 +98,23 @@ impl Server {
     /// There is no pool unless `lines` ask for one, so that every VMM is a session's.
     pub(crate) fn configure(&self, lines: &str) {
         let pool = if lines.contains("pool") { "" } else { "pool = []\n" };
-        let text = format!("{USUAL}{pool}{lines}");
+        self.configure_wholly(&format!("{USUAL}{pool}{lines}"));
+    }
+
+    pub(crate) fn configure_wholly(&self, text: &str) {
         match &self.fleet {
-            Some(fleet) => fleet.configure(&text),
+            Some(fleet) => fleet.configure(text),
             None => fs::write(self.path("serve.toml"), text).unwrap(),
         }
     }
 
     pub(crate) fn become_fleet(&mut self) -> &mut Fleet {
+        self.become_fleet_of(HOSTS.len())
+    }
+
+    fn become_fleet_of(&mut self, size: usize) -> &mut Fleet {
         self.operator = OnceLock::new();
-        self.fleet.insert(Fleet::new(self.directory.path()))
+        self.fleet.insert(Fleet::new(self.directory.path(), size))
     }
 
     pub(crate) fn fleet(&mut self) -> &mut Fleet {
@@ -128,11 +148,14 @@ impl Server {
     }
 
     fn start_fleet(&mut self) {
-        if self.path("h3.pem").exists() {
+        let env = self.env.clone();
+        self.fleet().hosts.iter_mut().for_each(|host| host.node.env.clone_from(&env));
+        if self.path("h1.pem").exists() {
             self.fleet().start_all(|host| &mut host.node);
         }
         self.fleet().start_all(|host| &mut host.control);
-        let hosts = self.fleet().hosts.each_ref().map(|host| (host.name, host.node_address()));
+        let hosts =
+            Vec::from_iter(self.fleet().hosts.iter().map(|it| (it.name, it.node_address())));
         for (name, address) in
             hosts.iter().filter(|(name, _)| !self.path(&format!("{name}.pem")).exists())
         {
@@ -184,11 +207,14 @@ impl Server {
         command
     }
 
-    /// With a new store, as root has given the old one to a uid of control's own.
+    /// A single host gets a new store, as root has given the old one to a uid of control's own.
     pub(crate) fn restart_unprivileged(&mut self) {
         self.stop(Signal::TERM);
-        fs::remove_dir_all(self.home.path("serve")).unwrap();
-        (self.is_unprivileged, self.operator) = (true, OnceLock::new());
+        fs::remove_dir_all(self.host_home().path("serve")).unwrap();
+        match &mut self.fleet {
+            Some(fleet) => fleet.hosts[0].node.is_unprivileged = true,
+            None => (self.is_unprivileged, self.operator) = (true, OnceLock::new()),
+        }
         self.start();
     }
 
@@ -229,8 +255,22 @@ impl Server {
             .unwrap_or_else(|| Process(self.child.as_ref().unwrap().id()))
     }
 
+    /// In a fleet, the first.
+    pub(crate) fn control(&self) -> Process {
+        let own = self.fleet.as_ref().map(|fleet| fleet.hosts[0].control.process());
+        own.unwrap_or_else(|| self.process()).descendant("__control")
+    }
+
+    /// In a fleet, the first node's.
+    pub(crate) fn host_home(&mut self) -> &mut Home {
+        self.fleet.as_mut().map_or(&mut self.home, |fleet| &mut fleet.hosts[0].node.home)
+    }
+
     pub(crate) fn log(&self) -> String {
-        fs::read_to_string(self.path("log")).unwrap_or_default()
+        match &self.fleet {
+            Some(fleet) => fleet.roles().map(Role::log).collect(),
+            None => fs::read_to_string(self.path("log")).unwrap_or_default(),
+        }
     }
 
     pub(crate) fn tenant(&self, team: &str, project: &str) -> Api {
@@ -294,7 +334,7 @@ impl Server {
 }
 
 /// In a user namespace, where it has no capability and yet owns its files.
-fn without_privilege(usual: &Command) -> Command {
+pub(super) fn without_privilege(usual: &Command) -> Command {
     let mut command = Command::new("unshare");
     command.args(["--map-user=1000", "--map-group=1000"]);
     command.arg(usual.get_program()).args(usual.get_args());
